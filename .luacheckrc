@@ -1,0 +1,8 @@
+-- "min" is what Lua 5.4 and LuaJIT have in common.
+std = "min"
+max_line_length = 120
+self = false
+exclude_files = { "build" }
+files["lua/poise/compat.lua"] = { std = "max" }
+files["lua/poise/types"] = { unused = false }
+files["tests"] = { std = "max+busted" }

@@ -1,0 +1,1 @@
+core_sources += files('error.c', 'files.c', 'object.c', 'system.c')

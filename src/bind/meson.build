@@ -1,0 +1,17 @@
+bind_library = static_library('poise_bind',
+  files(
+    'arguments.c',
+    'context.c',
+    'math.c',
+    'module.c',
+    'nearest.c',
+    'object.c',
+  ),
+  dependencies: [core, lua_headers],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+bind = declare_dependency(link_with: bind_library, dependencies: [core, lua_headers])
+
+# Lua looks for the module "poise.core" in poise.so too.
+shared_module('poise', link_whole: bind_library, dependencies: core, name_prefix: '')

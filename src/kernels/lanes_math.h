@@ -1,0 +1,90 @@
+/* Vectors and quaternions with one in each lane. In memory their components lie `stride` floats apart. */
+#ifndef POISE_KERNELS_LANES_MATH_H
+#define POISE_KERNELS_LANES_MATH_H
+
+#include "kernels/lanes.h"
+
+typedef struct lanes3 {
+  lanes x, y, z;
+} lanes3;
+
+typedef struct lanes4 {
+  lanes x, y, z, w;
+} lanes4;
+
+LANES_INLINE lanes3 lanes3_load(const float *from, ptrdiff_t stride) {
+  return (lanes3){lanes_load(from), lanes_load(from + stride), lanes_load(from + 2 * stride)};
+}
+
+LANES_INLINE void lanes3_store(float *to, ptrdiff_t stride, lanes3 v) {
+  lanes_store(to, v.x);
+  lanes_store(to + stride, v.y);
+  lanes_store(to + 2 * stride, v.z);
+}
+
+LANES_INLINE lanes3 lanes3_add(lanes3 a, lanes3 b) {
+  return (lanes3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+LANES_INLINE lanes3 lanes3_scale(lanes3 v, lanes factor) {
+  return (lanes3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+LANES_INLINE lanes lanes3_dot(lanes3 a, lanes3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+LANES_INLINE lanes3 lanes3_cross(lanes3 a, lanes3 b) {
+  return (lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+LANES_INLINE lanes4 lanes4_load(const float *from, ptrdiff_t stride) {
+  lanes3 v = lanes3_load(from, stride);
+  return (lanes4){v.x, v.y, v.z, lanes_load(from + 3 * stride)};
+}
+
+LANES_INLINE void lanes4_store(float *to, ptrdiff_t stride, lanes4 q) {
+  lanes3_store(to, stride, (lanes3){q.x, q.y, q.z});
+  lanes_store(to + 3 * stride, q.w);
+}
+
+LANES_INLINE lanes lanes4_dot(lanes4 a, lanes4 b) {
+  return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+
+LANES_INLINE lanes4 lanes4_mix(lanes4 a, lanes of_a, lanes4 b, lanes of_b) {
+  return (lanes4){a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+                  a.w * of_a + b.w * of_b};
+}
+
+LANES_INLINE lanes4 lanes4_unit(lanes4 q) {
+  lanes factor = 1.0f / lanes_sqrt(lanes4_dot(q, q));
+  return (lanes4){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
+}
+
+LANES_INLINE lanes4 lanes4_multiply(lanes4 a, lanes4 b) {
+  return (lanes4){
+      (a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
+      (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
+      (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
+      (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z),
+  };
+}
+
+LANES_INLINE lanes3 lanes4_rotate(lanes4 q, lanes3 v) {
+  lanes3 imaginary = {q.x, q.y, q.z};
+  lanes3 twice = lanes3_cross(imaginary, lanes3_add(v, v));
+  return lanes3_add(lanes3_add(v, lanes3_scale(twice, q.w)), lanes3_cross(imaginary, twice));
+}
+
+/* The images of X, Y and Z under a unit quaternion. */
+LANES_INLINE void lanes4_axes(lanes4 q, lanes3 axes[3]) {
+  lanes x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
+  lanes xx = q.x * x, yy = q.y * y, zz = q.z * z, xy = q.x * y, xz = q.x * z, yz = q.y * z;
+  lanes wx = q.w * x, wy = q.w * y, wz = q.w * z;
+  axes[0] = (lanes3){1.0f - (yy + zz), xy + wz, xz - wy};
+  axes[1] = (lanes3){xy - wz, 1.0f - (xx + zz), yz + wx};
+  axes[2] = (lanes3){xz + wy, yz - wx, 1.0f - (xx + yy)};
+}
+
+#endif

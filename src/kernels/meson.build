@@ -1,0 +1,18 @@
+kernel_sources = files(
+  'blend.c',
+)
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'avx2': ['-mavx2']}
+endif
+
+kernel_libraries = []
+foreach name, flags : instruction_sets
+  kernel_libraries += static_library('kernels_' + name, kernel_sources,
+    c_args: flags + ['-DKERNEL_SUFFIX=' + name],
+    include_directories: includes,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach

@@ -1,0 +1,89 @@
+/* Unit quaternions by value, in place of those of cglm's that collapse on q and -q, ignore small angles or
+ * call libm. glms_quat_mul and glms_quat_dot are used as they are. */
+#ifndef POISE_MATH_QUAT_H
+#define POISE_MATH_QUAT_H
+
+#include "math/trig.h"
+#include "math/vector.h"
+
+#define QUAT(x, y, z, w) ((versors){{x, y, z, w}})
+#define QUAT_IDENTITY QUAT(0, 0, 0, 1)
+
+static inline versors quat_load(const float from[4]) {
+  return QUAT(from[0], from[1], from[2], from[3]);
+}
+
+static inline void quat_store(versors q, float to[4]) {
+  to[0] = q.x;
+  to[1] = q.y;
+  to[2] = q.z;
+  to[3] = q.w;
+}
+
+static inline versors quat_join(vec3s imaginary, float real) {
+  return QUAT(imaginary.x, imaginary.y, imaginary.z, real);
+}
+
+static inline vec3s quat_imaginary(versors q) {
+  return VEC3(q.x, q.y, q.z);
+}
+
+static inline versors quat_inverse(versors q) {
+  return QUAT(-q.x, -q.y, -q.z, q.w);
+}
+
+static inline versors quat_scale(versors q, float factor) {
+  return QUAT(q.x * factor, q.y * factor, q.z * factor, q.w * factor);
+}
+
+static inline versors quat_add_scaled(versors q, versors step, float amount) {
+  return QUAT(q.x + step.x * amount, q.y + step.y * amount, q.z + step.z * amount, q.w + step.w * amount);
+}
+
+/* The identity if `q` has no direction. */
+static inline versors quat_unit(versors q) {
+  float squared = glms_quat_dot(q, q);
+  return squared > 1e-30f && squared <= FLT_MAX ? quat_scale(q, 1 / sqrtf(squared)) : QUAT_IDENTITY;
+}
+
+static inline vec3s quat_rotate(versors q, vec3s v) {
+  vec3s twice = glms_vec3_cross(quat_imaginary(q), glms_vec3_add(v, v));
+  return glms_vec3_add(vec3_add_scaled(v, twice, q.w), glms_vec3_cross(quat_imaginary(q), twice));
+}
+
+static inline versors quat_about(vec3s unit_axis, double radians) {
+  poise_angle half = poise_sincos(radians / 2);
+  return quat_join(glms_vec3_scale(unit_axis, (float)half.sin), (float)half.cos);
+}
+
+/* From 0 to pi. */
+static inline double quat_angle(versors q) {
+  return 2 * poise_atan2(glms_vec3_norm(quat_imaginary(q)), fabsf(q.w));
+}
+
+/* The shortest turn from one unit vector to another, however small or large. */
+static inline versors quat_between(vec3s from, vec3s to) {
+  vec3s halfway = glms_vec3_add(from, to);
+  float squared = glms_vec3_norm2(halfway);
+  if (squared < 1e-12f) return quat_join(vec3_perpendicular(from), 0);
+  /* Near half a turn, 1 + from . to has lost its digits, and this equal form has not. */
+  return quat_unit(quat_join(glms_vec3_cross(from, halfway), squared / 2));
+}
+
+/* The part of `q` that turns about `unit_axis`: q = swing * twist. */
+static inline versors quat_twist(versors q, vec3s unit_axis) {
+  return quat_unit(quat_join(glms_vec3_scale(unit_axis, glms_vec3_dot(quat_imaginary(q), unit_axis)), q.w));
+}
+
+/* Both take the shorter arc. Only slerp turns at a steady rate. */
+static inline versors quat_nlerp(versors from, versors to, float t) {
+  return quat_unit(quat_add_scaled(quat_scale(from, 1 - t), to, glms_quat_dot(from, to) < 0 ? -t : t));
+}
+
+static inline versors quat_slerp(versors from, versors to, float t) {
+  versors turn = glms_quat_mul(quat_inverse(from), to);
+  vec3s axis = vec3_unit_or(quat_imaginary(turn), VEC3_UP);
+  return glms_quat_mul(from, quat_about(axis, quat_angle(turn) * (turn.w < 0 ? -t : t)));
+}
+
+#endif

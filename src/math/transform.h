@@ -1,0 +1,38 @@
+#ifndef POISE_MATH_TRANSFORM_H
+#define POISE_MATH_TRANSFORM_H
+
+#include "math/quat.h"
+
+/* Scales, then rotates, then moves. */
+typedef struct poise_transform {
+  vec3s position;
+  versors rotation;
+  vec3s scale;
+} poise_transform;
+
+#define TRANSFORM_IDENTITY ((poise_transform){VEC3_ZERO, QUAT_IDENTITY, VEC3_ONE})
+
+static inline vec3s transform_point(const poise_transform *transform, vec3s point) {
+  vec3s scaled = glms_vec3_mul(point, transform->scale);
+  return glms_vec3_add(transform->position, quat_rotate(transform->rotation, scaled));
+}
+
+/* `child`, given within `parent`, in the parent's own space. Exact when the parent's scale is uniform. */
+static inline poise_transform transform_compose(const poise_transform *parent, const poise_transform *child) {
+  return (poise_transform){
+      transform_point(parent, child->position),
+      glms_quat_mul(parent->rotation, child->rotation),
+      glms_vec3_mul(parent->scale, child->scale),
+  };
+}
+
+mat4s poise_transform_matrix(const poise_transform *transform);
+
+/* Drops any shear. Unlike glm_decompose, it takes axes of zero length, and mirrors: those get a negative
+ * scale in x. */
+poise_transform poise_matrix_transform(mat4s matrix);
+
+/* The rotation that carries X, Y and Z onto three orthonormal, right-handed axes. */
+versors poise_axes_rotation(vec3s x, vec3s y, vec3s z);
+
+#endif

@@ -1,0 +1,22 @@
+includes = include_directories('.', 'include')
+core_sources = []
+core_dependencies = [
+  cc.find_library('m', required: false),
+  dependency('cglm').partial_dependency(compile_args: true, includes: true),
+]
+
+# In the order that includes run.
+subdir('base')
+subdir('math')
+subdir('kernels')
+
+core_library = static_library('poise_core', core_sources,
+  include_directories: includes,
+  dependencies: core_dependencies,
+  link_whole: kernel_libraries,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: core_dependencies)
+
+subdir('bind')

@@ -1,0 +1,15 @@
+test_includes = include_directories('.')
+test_support = declare_dependency(
+  link_with: static_library('support', 'support/support.c', dependencies: core, include_directories: test_includes, pic: true),
+  include_directories: test_includes,
+  dependencies: core,
+)
+
+shared_module('probe', 'support/probe.c', dependencies: [bind, test_support], name_prefix: '')
+
+cmocka = dependency('cmocka')
+foreach name : [
+  'math',
+]
+  test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]), timeout: 300)
+endforeach

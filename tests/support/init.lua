@@ -1,0 +1,99 @@
+-- Shared by the specs.
+local busted = require "busted"
+local assert = require "luassert"
+local lfs = require "lfs"
+
+local support = {}
+
+support.root = lfs.currentdir()
+
+local DATA = support.root .. "/../shared/data"
+support.has_data = lfs.attributes(DATA, "mode") == "directory"
+
+function support.data(path)
+  return DATA .. "/" .. path
+end
+
+-- Like `it`, for a test that needs the third-party models: without them it is skipped, or fails under CI.
+function support.it_with_data(name, test)
+  if support.has_data then return busted.it(name, test) end
+  if not os.getenv("CI") then return busted.pending(name .. " (skipped: no ../shared/data)") end
+  busted.it(name, function()
+    error("CI needs ../shared/data")
+  end)
+end
+
+function support.quote(text)
+  return "'" .. text:gsub("'", "'\\''") .. "'"
+end
+
+function support.read(path)
+  local file = assert(io.open(path, "rb"))
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+function support.write(path, text)
+  for slash in path:gmatch(".()/") do
+    lfs.mkdir(path:sub(1, slash - 1))
+  end
+  local file = assert(io.open(path, "wb"))
+  file:write(text)
+  file:close()
+end
+
+-- A new folder that holds `files` (relative path to text). ./dev removes it after the run.
+function support.folder(files)
+  local name = os.tmpname()
+  os.remove(name)
+  local folder = (os.getenv("TMPDIR") or "/tmp") .. "/" .. name:match("[^/]*$")
+  assert(lfs.mkdir(folder))
+  for path, text in pairs(files or {}) do
+    support.write(folder .. "/" .. path, text)
+  end
+  return folder
+end
+
+-- A function that returns numbers from `low` to `high`, the same on every Lua.
+function support.dice(seed)
+  local state = seed * 7919 % 2147483646 + 1
+  return function(low, high)
+    state = state * 48271 % 2147483647
+    return low + (high - low) * state / 2147483647
+  end
+end
+
+-- Asserts that two lists of numbers agree. NaN never does.
+function support.near(expected, actual, tolerance, label)
+  assert.equal(#expected, #actual, label)
+  for i = 1, #expected do
+    local close = math.abs(expected[i] - actual[i]) <= (tolerance or 1e-5)
+    if not close then
+      local wanted, got = table.concat(expected, ", "), table.concat(actual, ", ")
+      error(("%sexpected { %s }, got { %s }"):format(label and label .. ": " or "", wanted, got), 2)
+    end
+  end
+end
+
+-- The same for quaternions, where q and -q are one rotation.
+function support.near_rotation(expected, q, tolerance, label)
+  local dot = expected[1] * q[1] + expected[2] * q[2] + expected[3] * q[3] + expected[4] * q[4]
+  support.near(expected, dot < 0 and { -q[1], -q[2], -q[3], -q[4] } or q, tolerance, label)
+end
+
+-- Asserts that `text` has each of the other arguments in it, as plain text.
+function support.mentions(text, ...)
+  for _, part in ipairs { ... } do
+    if not tostring(text):find(part, 1, true) then error(("no %q in: %s"):format(part, tostring(text)), 2) end
+  end
+end
+
+-- Asserts that `action` raises an error that mentions each of the other arguments.
+function support.raises(action, ...)
+  local succeeded, message = pcall(action)
+  assert.is_false(succeeded, "no error was raised")
+  support.mentions(message, ...)
+end
+
+return support

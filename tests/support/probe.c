@@ -1,0 +1,42 @@
+/* A Lua module for the specs: it plays the host, so that they can count and fail allocations and choose the
+ * instruction set. Objects made before it is loaded are not counted. */
+#include "bind/bind.h"
+#include "support/support.h"
+
+#include <poise/lua.h>
+
+/* Static, as objects are freed through it until the state closes. */
+static test_ledger book;
+
+/* probe.allocations(): how many were ever made, and how many are live. */
+static int allocations(lua_State *L) {
+  lua_pushinteger(L, book.made);
+  lua_pushinteger(L, book.live);
+  return 2;
+}
+
+/* probe.fail(n): the nth allocation from now fails. With nothing, none does. */
+static int fail(lua_State *L) {
+  book.fail_at = lua_isnoneornil(L, 1) ? 0 : book.made + (long)luaL_checkinteger(L, 1);
+  return 0;
+}
+
+/* probe.isa("baseline" or "best"): for objects made from now on. Returns whether the two differ. */
+static int isa(lua_State *L) {
+  static const char *const names[] = {"baseline", "best", NULL};
+  poise_context context = ledger_context(&book);
+  bool differ = context.isa != POISE_ISA_BASELINE;
+  if (luaL_checkoption(L, 1, NULL, names) == 0) context.isa = POISE_ISA_BASELINE;
+  poise_lua_set_context(L, &context);
+  lua_pushboolean(L, differ);
+  return 1;
+}
+
+POISE_API int luaopen_probe(lua_State *L) {
+  static const luaL_Reg functions[] = {{"allocations", allocations}, {"fail", fail}, {"isa", isa}, {0}};
+  poise_context context = ledger_context(&book);
+  poise_lua_set_context(L, &context);
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  return 1;
+}

@@ -1,0 +1,29 @@
+#include "support/support.h"
+
+double dice_between(test_dice *dice, double low, double high) {
+  dice->state = dice->state * 6364136223846793005u + 1442695040888963407u;
+  return low + (high - low) * (double)(dice->state >> 11) / 0x1p53;
+}
+
+int dice_below(test_dice *dice, int count) {
+  return (int)dice_between(dice, 0, count);
+}
+
+static void *counted_allocate(void *user, size_t size, size_t alignment) {
+  test_ledger *book = user;
+  if (++book->made == book->fail_at) return NULL;
+  void *memory = poise_default_context().allocator.allocate(NULL, size, alignment);
+  book->live += memory != NULL;
+  return memory;
+}
+
+static void counted_free(void *user, void *memory) {
+  ((test_ledger *)user)->live--;
+  poise_default_context().allocator.free(NULL, memory);
+}
+
+poise_context ledger_context(test_ledger *ledger) {
+  poise_context context = poise_default_context();
+  context.allocator = (poise_allocator){counted_allocate, counted_free, ledger};
+  return context;
+}

@@ -1,0 +1,61 @@
+# Sourced by ./dev: installs what a command needs.
+
+# A Debian package, and a command that succeeds when it or its like is present.
+declare -A PRESENT=(
+  [gcc]='command -v cc'
+  [libc6-dev]='has_header stdio.h'
+  [meson]='command -v meson'
+  [ninja-build]='command -v ninja'
+  [pkg-config]='command -v pkg-config'
+  [lua5.4]='command -v lua5.4'
+  [liblua5.4-dev]='pkg-config lua5.4'
+  [libcglm-dev]='pkg-config cglm'
+  [libcjson-dev]='pkg-config libcjson'
+  [libmeshoptimizer-dev]='has_header meshoptimizer.h'
+  [lua-argparse]='has_rock argparse'
+  [libcmocka-dev]='pkg-config cmocka'
+  [lua-busted]='command -v busted'
+  [luajit]='command -v luajit'
+  [libluajit-5.1-dev]='pkg-config luajit'
+  [clang-format]='command -v clang-format'
+  [clang-tidy]='command -v run-clang-tidy'
+  [lua-check]='command -v luacheck'
+  [npm]='command -v npm'
+)
+
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config lua5.4 liblua5.4-dev libcglm-dev libcjson-dev
+  libmeshoptimizer-dev lua-argparse)
+TEST_PACKAGES=(libcmocka-dev lua-busted)
+
+has_header() { echo "#include <$1>" | cc -E -; }
+has_rock() { lua5.4 -e "require '$1'"; }
+
+need() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    ${PRESENT[$package]:-dpkg -s $package} >/dev/null 2>&1 || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  command -v apt-get >/dev/null || fail "install your system's versions of these Debian packages: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  say "installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Tools that Debian lacks go into the build folder.
+PATH=$PATH:$ROOT/build/tools/node_modules/.bin:$ROOT/build/tools/conda/bin
+
+need_stylua() {
+  command -v stylua >/dev/null && return
+  need npm
+  npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.3.1 >&2
+}
+
+# Fails when there is no way to get it.
+need_language_server() {
+  command -v lua-language-server >/dev/null && return
+  command -v micromamba >/dev/null &&
+    micromamba create -q -y -p "$ROOT/build/tools/conda" -c conda-forge lua-language-server >&2
+}
