@@ -1,0 +1,32 @@
+/* Deformed vertices and their triangles, in memory that is used again from frame to frame. */
+#ifndef POISE_MESH_VERTICES_H
+#define POISE_MESH_VERTICES_H
+
+#include "base/object.h"
+
+#include <poise/mesh.h>
+
+/* Whoever writes to `items` or `indices` adds 1 to that array's version. */
+struct poise_vertices {
+  poise_object object;
+  poise_vertex *items;
+  uint32_t *indices;
+  int count, index_count;
+  uint32_t shape_version, triangle_version;
+
+  /* For poise_vertices_deform: whose triangles `indices` holds, and which way round. */
+  const poise_mesh *mesh;
+  bool mirrored;
+};
+
+/* Empty, with the allocator of `sibling`. */
+poise_vertices *poise_vertices_create(const void *sibling, poise_error *error);
+
+/* Sets both counts. It allocates only to grow, and on failure the counts and contents stay as they were. */
+bool poise_vertices_resize(poise_vertices *vertices, int count, int index_count, poise_error *error);
+
+/* Fills them from any mesh. It can fail only when the mesh is another than last time. */
+bool poise_vertices_deform(poise_vertices *vertices, const poise_mesh *mesh, poise_pose *pose,
+                           poise_error *error);
+
+#endif
