@@ -20,3 +20,4 @@ core_library = static_library('poise_core', core_sources,
 core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: core_dependencies)
 
 subdir('bind')
+subdir('viewer')

@@ -13,6 +13,14 @@ declare -A PRESENT=(
   [libcjson-dev]='pkg-config libcjson'
   [libmeshoptimizer-dev]='has_header meshoptimizer.h'
   [lua-argparse]='has_rock argparse'
+  [g++]='command -v c++'
+  [libepoxy-dev]='pkg-config epoxy'
+  [libglfw3-dev]='pkg-config glfw3'
+  [libimgui-dev]='pkg-config imgui'
+  [libstb-dev]='pkg-config stb'
+  [libwebp-dev]='pkg-config libwebpmux'
+  [xvfb]='command -v Xvfb'
+  [xdotool]='command -v xdotool'
   [libcmocka-dev]='pkg-config cmocka'
   [lua-busted]='command -v busted'
   [luajit]='command -v luajit'
@@ -26,6 +34,10 @@ declare -A PRESENT=(
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config lua5.4 liblua5.4-dev libcglm-dev libcjson-dev
   libmeshoptimizer-dev lua-argparse)
 TEST_PACKAGES=(libcmocka-dev lua-busted)
+VIEWER_PACKAGES=(g++ libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libwebp-dev)
+# Other systems bring their own OpenGL driver and fonts.
+! command -v dpkg >/dev/null || VIEWER_PACKAGES+=(libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)
+[[ -n ${NO_VIEWER:-} ]] || TEST_PACKAGES+=("${VIEWER_PACKAGES[@]}" xvfb xdotool)
 
 has_header() { echo "#include <$1>" | cc -E -; }
 has_rock() { lua5.4 -e "require '$1'"; }

@@ -1,0 +1,124 @@
+/* The process's one OpenGL context: in a window, or with no display at all. */
+#include "viewer.h"
+
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+
+#include <GLFW/glfw3.h>
+
+#define DEVICE "poise.viewer.device"
+
+typedef struct device {
+  GLFWwindow *window;
+  EGLDisplay display;
+  bool drawing;
+} device;
+
+static int close_device(lua_State *L) {
+  device *self = luaL_checkudata(L, 1, DEVICE);
+  if (self->drawing) viewer_ui_stop();
+  if (self->window) glfwTerminate();
+  if (self->display) {
+    eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglTerminate(self->display);
+    eglReleaseThread();
+  }
+  *self = (device){0};
+  return 0;
+}
+
+/* These two return why they failed, or NULL. */
+static const char *open_headless(device *self) {
+  if (!epoxy_has_egl() || !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
+    return "no EGL driver that works without a display";
+  EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+  if (!eglInitialize(display, NULL, NULL)) return "the EGL driver did not start";
+  self->display = display;
+
+  /* EGL's default profile is the core one. */
+  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  eglBindAPI(EGL_OPENGL_API);
+  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+  if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+    return "the EGL driver has no OpenGL 3.3";
+  return NULL;
+}
+
+static const char *open_window(device *self, const char *title, int width, int height) {
+  if (glfwInit()) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    self->window = glfwCreateWindow(width, height, title, NULL, NULL);
+  }
+  if (!self->window) {
+    const char *why = NULL;
+    glfwGetError(&why);
+    return why ? why : "GLFW gave no reason";
+  }
+  glfwMakeContextCurrent(self->window);
+  glfwSwapInterval(1);
+  /* A key that goes down and up within one slow frame still counts. */
+  glfwSetInputMode(self->window, GLFW_STICKY_KEYS, GLFW_TRUE);
+  return NULL;
+}
+
+static GLFWwindow *check_window(lua_State *L) {
+  const device *self = lua_touserdata(L, lua_upvalueindex(1));
+  if (!self->window) luaL_error(L, "there is no window");
+  return self->window;
+}
+
+static int poll(lua_State *L) {
+  GLFWwindow *window = check_window(L);
+  glfwPollEvents();
+  int sizes[4];
+  glfwGetWindowSize(window, &sizes[0], &sizes[1]);
+  glfwGetFramebufferSize(window, &sizes[2], &sizes[3]);
+  lua_pushboolean(L, !glfwWindowShouldClose(window));
+  lua_pushnumber(L, glfwGetTime());
+  for (int i = 0; i < 4; i++) lua_pushinteger(L, sizes[i]);
+  return 6;
+}
+
+static int key(lua_State *L) {
+  lua_pushboolean(L, glfwGetKey(check_window(L), viewer_int(L, 1)) == GLFW_PRESS);
+  return 1;
+}
+
+static int present(lua_State *L) {
+  glfwSwapBuffers(check_window(L));
+  return 0;
+}
+
+static int open_device(lua_State *L) {
+  static const luaL_Reg methods[] = {{"__gc", close_device}, {NULL, NULL}};
+  static const luaL_Reg window_functions[] = {
+      {"key", key}, {"poll", poll}, {"present", present}, {NULL, NULL}};
+  const char *font = luaL_optstring(L, 1, NULL), *title = luaL_optstring(L, 2, NULL);
+  int width = title ? viewer_int(L, 3) : 0, height = title ? viewer_int(L, 4) : 0;
+  if (viewer_ui_started()) return viewer_refuse(L, "this process is already drawing");
+
+  device *self = viewer_new(L, sizeof *self, DEVICE, methods);
+  const char *why = title ? open_window(self, title, width, height) : open_headless(self);
+  if (why) return viewer_refuse(L, why);
+  viewer_ui_start(self->window, font);
+  self->drawing = true;
+  /* It lasts as long as the state, and is finalised after the younger objects that need it. */
+  lua_pushvalue(L, -1);
+  luaL_ref(L, LUA_REGISTRYINDEX);
+
+  lua_newtable(L);
+  lua_pushvalue(L, -2);
+  luaL_setfuncs(L, window_functions, 1);
+  const luaL_Reg *const parts[] = {viewer_geometry_functions, viewer_paint_functions,
+                                   viewer_program_functions,  viewer_surface_functions,
+                                   viewer_ui_functions,       viewer_widget_functions};
+  for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) luaL_setfuncs(L, parts[i], 0);
+  lua_pushstring(L, (const char *)glGetString(GL_RENDERER));
+  lua_setfield(L, -2, "renderer");
+  return 1;
+}
+
+const luaL_Reg viewer_device_functions[] = {{"open", open_device}, {NULL, NULL}};

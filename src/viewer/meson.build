@@ -1,0 +1,25 @@
+wanted = get_option('viewer')
+viewer_dependencies = [lua_headers]
+foreach name : ['epoxy', 'glfw3', 'imgui', 'stb', 'libwebp', 'libwebpmux']
+  viewer_dependencies += dependency(name, required: wanted, disabler: true, include_type: 'system')
+endforeach
+
+if not wanted.disabled() and add_languages('cpp', required: wanted, native: false)
+  # It links nothing of poise: the Lua half feeds it through the public API.
+  shared_module('poise_viewer',
+    files(
+      'device.c',
+      'geometry.c',
+      'image.c',
+      'module.c',
+      'paint.cpp',
+      'program.c',
+      'surface.c',
+      'ui.cpp',
+      'widgets.cpp',
+    ),
+    dependencies: viewer_dependencies,
+    gnu_symbol_visibility: 'hidden',
+    name_prefix: '',
+  )
+endif

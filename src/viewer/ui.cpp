@@ -1,0 +1,91 @@
+// Dear ImGui's life, look and frames. It draws the words in pictures too, so it runs without a window.
+#include "viewer.h"
+
+#include <imgui.h>
+#include <initializer_list>
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+static bool has_window() {
+  return ImGui::GetIO().BackendPlatformUserData != nullptr;
+}
+
+static void apply_style() {
+  ImGui::StyleColorsDark();
+  ImGuiStyle &style = ImGui::GetStyle();
+  style.WindowBorderSize = 0;
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {7, 4};
+  style.ItemSpacing = {6, 5};
+  style.IndentSpacing = 10;
+  style.ScrollbarSize = 10;
+  style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
+
+  const ImColor ink(43, 41, 51), well(62, 59, 73), lit(82, 78, 96), accent(214, 132, 74);
+  for (auto part : {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg}) style.Colors[part] = ink;
+  for (auto part : {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}) style.Colors[part] = well;
+  for (auto part :
+       {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered})
+    style.Colors[part] = lit;
+  for (auto part : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_ButtonActive,
+                    ImGuiCol_HeaderActive})
+    style.Colors[part] = accent;
+}
+
+void viewer_ui_start(GLFWwindow *window, const char *font) {
+  // Latin, Greek and Cyrillic, then dashes and quotation marks.
+  static const ImWchar letters[] = {0x20, 0x52F, 0x2010, 0x2027, 0};
+  ImGui::CreateContext();
+  ImGuiIO &io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  if (font) io.Fonts->AddFontFromFileTTF(font, 15, nullptr, letters);
+  apply_style();
+  if (window) ImGui_ImplGlfw_InitForOpenGL(window, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+void viewer_ui_stop(void) {
+  ImGui_ImplOpenGL3_Shutdown();
+  if (has_window()) ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+bool viewer_ui_started(void) {
+  return ImGui::GetCurrentContext() != nullptr;
+}
+
+static int begin_frame(lua_State *L) {
+  if (ImGui::GetFrameCount() > 0) ImGui::EndFrame(); // of a picture that an error cut short
+  ImGui_ImplOpenGL3_NewFrame();
+  if (has_window()) ImGui_ImplGlfw_NewFrame();
+  ImGui::GetIO().DisplaySize = {viewer_float(L, 1), viewer_float(L, 2)};
+  ImGui::NewFrame();
+  return 0;
+}
+
+static int end_frame(lua_State * /*unused*/) {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  return 0;
+}
+
+static int mouse(lua_State *L) {
+  const ImGuiIO &io = ImGui::GetIO();
+  if (io.WantCaptureMouse) return 0;
+  for (float value : {io.MouseDelta.x, io.MouseDelta.y, io.MouseWheel}) lua_pushnumber(L, value);
+  // A button's first frame is left out: the pointer may have jumped there.
+  for (int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right})
+    lua_pushboolean(L, io.MouseDownDuration[button] > 0);
+  return 5;
+}
+
+static int typing(lua_State *L) {
+  lua_pushboolean(L, ImGui::GetIO().WantTextInput);
+  return 1;
+}
+
+const luaL_Reg viewer_ui_functions[] = {
+    {"begin_frame", begin_frame}, {"end_frame", end_frame}, {"mouse", mouse},
+    {"typing", typing},           {nullptr, nullptr},
+};
