@@ -9,6 +9,8 @@ core_dependencies = [
 subdir('base')
 subdir('math')
 subdir('kernels')
+subdir('pose')
+subdir('ik')
 
 core_library = static_library('poise_core', core_sources,
   include_directories: includes,

@@ -5,8 +5,13 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
-  X(math)                                                                                                    \
-  X(nearest)
+  X(clip) \
+  X(mask) \
+  X(math) \
+  X(nearest) \
+  X(pose) \
+  X(skeleton) \
+  X(two_bone)
 
 #define BIND_DECLARE(name) void bind_open_##name(lua_State *L);
 BIND_MODULES(BIND_DECLARE)

@@ -20,12 +20,12 @@ LANES_INLINE void sum_vectors(float *to, const float *from, int stride, lanes ke
   lanes3_store(to, stride, lanes3_add(kept, lanes3_scale(lanes3_load(from, stride), add)));
 }
 
-void KERNEL(blend)(const poise_rows *pose, float keep, const poise_rows *other, float add, bool last) {
+void KERNEL(blend)(const poise_rows *pose, const poise_rows *other, float share, bool last) {
   int stride = pose->stride, count = pose->count;
   float *to = pose->values;
   const float *from = other->values;
   bool scaled = pose->scaling != SCALING_NONE;
-  lanes keeps = lanes_all(keep), adds = lanes_all(add);
+  lanes keeps = lanes_all(1 - share), adds = lanes_all(share);
   for (int slot = 0; slot < count; slot += WIDTH, to += WIDTH, from += WIDTH) {
     sum_vectors(to, from, stride, keeps, adds);
     lanes4 a = lanes4_load(to + ROW_ROTATION * stride, stride);

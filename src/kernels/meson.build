@@ -1,5 +1,7 @@
 kernel_sources = files(
   'blend.c',
+  'hierarchy.c',
+  'sample.c',
 )
 
 instruction_sets = {'baseline': []}

@@ -28,6 +28,17 @@ static inline vec3s vec3_lerp(vec3s from, vec3s to, float t) {
   return vec3_add_scaled(from, glms_vec3_sub(to, from), t);
 }
 
+/* The size of the largest component. */
+static inline float vec3_largest(vec3s v) {
+  return max_float(fabsf(v.x), max_float(fabsf(v.y), fabsf(v.z)));
+}
+
+/* For points so far apart that the square of their distance may overflow. */
+static inline float vec3_far_distance(vec3s a, vec3s b) {
+  double x = (double)a.x - b.x, y = (double)a.y - b.y, z = (double)a.z - b.z;
+  return (float)fmin(sqrt(x * x + y * y + z * z), FLT_MAX);
+}
+
 /* `v` without its part along `unit`. */
 static inline vec3s vec3_reject(vec3s v, vec3s unit) {
   return vec3_add_scaled(v, unit, -glms_vec3_dot(v, unit));

@@ -1,0 +1,122 @@
+---@meta
+
+---A joint's name, its id, or its glTF node.
+---@alias poise.Joint string|integer|{ node: integer }
+
+---@class poise.JointDef
+---@field name? string
+---@field parent? poise.Joint
+---@field position? number[]
+---@field rotation? number[] x, y, z, w
+---@field scale? number|number[]
+
+---@class poise.Skeleton
+---@field count integer ids run from 1 to this
+local Skeleton = {}
+
+---@param joint poise.Joint
+---@return integer? id
+---@return string? message
+function Skeleton:joint(joint) end
+
+---@param joint poise.Joint
+---@return string?
+function Skeleton:name(joint) end
+
+---@param joint poise.Joint
+---@return integer?
+function Skeleton:parent(joint) end
+
+---Lists of keys, each `{ time, ... }`.
+---@class poise.JointKeys
+---@field position? number[][]
+---@field rotation? number[][]
+---@field scale? number[][]
+---@field morphs? number[][]
+
+---@class poise.Clip
+---@field name? string
+---@field duration number
+---@field skeleton poise.Skeleton
+
+---@class poise.Mask
+
+---@class poise.Pose
+---@field skeleton poise.Skeleton
+local Pose = {}
+
+---@return poise.Pose self
+function Pose:reset() end
+
+---@param source poise.Pose
+---@return poise.Pose self
+function Pose:copy(source) end
+
+---@param clip poise.Clip
+---@param time number clamped to the clip
+---@return poise.Pose self
+function Pose:sample(clip, time) end
+
+---@param other poise.Pose
+---@param weight number 0 to 1, toward `other`
+---@param mask? poise.Mask
+---@return poise.Pose self
+function Pose:blend(other, weight, mask) end
+
+---In model space.
+---@param joint poise.Joint
+---@return number x, number y, number z
+function Pose:position(joint) end
+
+---In model space.
+---@param joint poise.Joint
+---@return number x, number y, number z, number w
+function Pose:rotation(joint) end
+
+---In model space: 16 numbers, column by column.
+---@param joint poise.Joint
+---@return number ...
+function Pose:matrix(joint) end
+
+---Within the joint's parent: 3 numbers of position, 4 of rotation and 3 of scale.
+---@param joint poise.Joint
+---@return number ...
+function Pose:get(joint) end
+
+---Within the joint's parent.
+---@param joint poise.Joint
+---@param parts { position?: number[], rotation?: number[], scale?: number[], morphs?: number[] }
+---@return poise.Pose self
+function Pose:set(joint, parts) end
+
+---@param joint poise.Joint
+---@return number ... the weights of its morph targets
+function Pose:morphs(joint) end
+
+---@alias poise.Shortfall "out of reach"|"too near"|"limit"|"out of iterations"
+
+---@class poise.Solver
+local Solver = {}
+
+---@param pose poise.Pose
+---@param x number the target, in model space
+---@param y number
+---@param z number
+---@param weight? number 0 to 1
+---@return number miss
+---@return poise.Shortfall? reason
+function Solver:solve(pose, x, y, z, weight) end
+
+---@class poise.TwoBoneDef
+---@field root poise.Joint
+---@field mid poise.Joint
+---@field tip poise.Joint
+---@field pole? number[] the direction that `mid` bends toward
+---@field soft? number the last stretch of reach, over which the limb eases out
+
+---@class poise.core
+---@field skeleton fun(joints: poise.JointDef[]): poise.Skeleton
+---@field clip fun(skeleton: poise.Skeleton, keys: table<poise.Joint, poise.JointKeys>, name?: string): poise.Clip
+---@field pose fun(skeleton: poise.Skeleton): poise.Pose
+---@field mask fun(skeleton: poise.Skeleton, joints: table): poise.Mask
+---@field two_bone fun(skeleton: poise.Skeleton, def: poise.TwoBoneDef): poise.Solver

@@ -1,0 +1,103 @@
+/* Files served by Lua functions, as from an archive. */
+#include "bind/files.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+typedef struct served {
+  lua_State *L;
+  int options;
+  int held; /* a table of this struct, and the contents last found */
+  const char *path;
+  poise_visit_name *visit;
+  void *visitor;
+  poise_file_info info;
+} served;
+
+enum { HELD_SELF = 1, HELD_CONTENTS };
+
+/* Runs `task` with the struct, the options and the held table, out of reach of any jump. */
+static bool protect(served *files, lua_CFunction task, poise_error *error) {
+  lua_State *L = files->L;
+  lua_pushcfunction(L, task);
+  lua_pushlightuserdata(L, files);
+  lua_pushvalue(L, files->options);
+  lua_pushvalue(L, files->held);
+  if (lua_pcall(L, 3, 0, 0) == 0) return true;
+  poise_report(error, "%s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "it cannot be read");
+  lua_pop(L, 1);
+  return false;
+}
+
+static int call_read(lua_State *L) {
+  served *files = lua_touserdata(L, 1);
+  (void)lua_getfield(L, 2, "read");
+  lua_pushstring(L, files->path);
+  lua_call(L, 1, 2);
+  if (lua_type(L, -2) != LUA_TSTRING) {
+    if (lua_type(L, -1) != LUA_TSTRING) lua_pushliteral(L, "no such file");
+    lua_error(L);
+  }
+  size_t size;
+  const unsigned char *bytes = (const unsigned char *)lua_tolstring(L, -2, &size);
+  files->info = (poise_file_info){.size = size, .stamp = 0xcbf29ce484222325u};
+  for (size_t i = 0; i < size; i++) files->info.stamp = (files->info.stamp ^ bytes[i]) * 0x100000001b3u;
+  lua_pop(L, 1);
+  lua_rawseti(L, 3, HELD_CONTENTS);
+  return 0;
+}
+
+static bool find_served(void *user, const char *path, poise_file_info *info, poise_error *error) {
+  served *files = user;
+  files->path = path;
+  if (!protect(files, call_read, error)) return false;
+  *info = files->info;
+  return true;
+}
+
+static bool read_served(void *user, const char *path, void *buffer, size_t size, poise_error *error) {
+  (void)path;
+  served *files = user;
+  if (size != files->info.size) return FAIL(error, "it changed while being read");
+  (void)lua_rawgeti(files->L, files->held, HELD_CONTENTS);
+  if (size > 0) memcpy(buffer, lua_tostring(files->L, -1), size);
+  lua_pop(files->L, 1);
+  return true;
+}
+
+static int call_list(lua_State *L) {
+  const served *files = lua_touserdata(L, 1);
+  (void)lua_getfield(L, 2, "list");
+  lua_pushstring(L, files->path);
+  lua_call(L, 1, 1);
+  for (int i = 1, count = bind_length(L, -1, "list"); i <= count; i++) {
+    (void)lua_rawgeti(L, -1, i);
+    files->visit(files->visitor, bind_text(L, -1, "list"));
+    lua_pop(L, 1);
+  }
+  return 0;
+}
+
+static bool list_served(void *user, const char *folder, poise_visit_name *visit, void *visitor) {
+  served *files = user;
+  files->path = folder;
+  files->visit = visit;
+  files->visitor = visitor;
+  poise_error ignored;
+  return protect(files, call_list, &ignored);
+}
+
+poise_files bind_files(lua_State *L, int options) {
+  options = lua_absindex(L, options);
+  if (!lua_istable(L, options)) lua_pushnil(L);
+  if (!lua_istable(L, options) || lua_getfield(L, options, "read") == LUA_TNIL) return bind_context(L).files;
+  if (!lua_isfunction(L, -1)) bind_expected(L, -1, "read", "a function");
+  lua_pop(L, 1);
+
+  lua_createtable(L, 2, 0);
+  served *files = bind_scratch(L, 1, sizeof *files);
+  lua_rawseti(L, -2, HELD_SELF);
+  *files = (served){.L = L, .options = options, .held = lua_gettop(L)};
+  return (poise_files){find_served, read_served, list_served, files};
+}

@@ -1,0 +1,1 @@
+core_sources += files('limb.c', 'two_bone.c')

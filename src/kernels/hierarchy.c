@@ -1,0 +1,102 @@
+/* A wave stores all of its lanes. The spare ones hold nonsense until a later wave overwrites them. */
+#include "kernels/hierarchy.h"
+
+#include "kernels/lanes_math.h"
+
+/* Where one register's worth of joints lies. */
+typedef struct columns {
+  const float *local, *window;
+  float *model;
+  const int32_t *parents;
+  ptrdiff_t local_stride, model_stride;
+} columns;
+
+LANES_INLINE lanes parent_row(const columns *at, int row) {
+  return lanes_pick(at->window + row * at->model_stride, at->parents);
+}
+
+LANES_INLINE lanes3 parent_vector(const columns *at, int row) {
+  return (lanes3){parent_row(at, row), parent_row(at, row + 1), parent_row(at, row + 2)};
+}
+
+LANES_INLINE lanes3 local_vector(const columns *at, int row) {
+  return lanes3_load(at->local + row * at->local_stride, at->local_stride);
+}
+
+LANES_INLINE lanes4 local_rotation(const columns *at) {
+  return lanes4_load(at->local + ROW_ROTATION * at->local_stride, at->local_stride);
+}
+
+LANES_INLINE void store_vector(const columns *at, int row, lanes3 v) {
+  lanes3_store(at->model + row * at->model_stride, at->model_stride, v);
+}
+
+LANES_INLINE void place_uniform(const columns *at, bool root, bool scaled) {
+  lanes3 position = local_vector(at, ROW_POSITION);
+  lanes4 rotation = local_rotation(at);
+  lanes scale = scaled ? lanes_load(at->local + ROW_SCALE * at->local_stride) : lanes_all(1);
+  if (!root) {
+    lanes3 imaginary = parent_vector(at, ROW_ROTATION);
+    lanes4 parent = {imaginary.x, imaginary.y, imaginary.z, parent_row(at, ROW_ROTATION + 3)};
+    if (scaled) {
+      position = lanes3_scale(position, parent_row(at, ROW_SCALE));
+      scale *= parent_row(at, ROW_SCALE);
+    }
+    position = lanes3_add(parent_vector(at, ROW_POSITION), lanes4_rotate(parent, position));
+    rotation = lanes4_multiply(parent, rotation);
+  }
+  lanes4_store(at->model + ROW_ROTATION * at->model_stride, at->model_stride, rotation);
+  store_vector(at, ROW_POSITION, position);
+  lanes_store(at->model + ROW_SCALE * at->model_stride, scale);
+}
+
+LANES_INLINE lanes3 through_axes(const lanes3 axes[3], lanes3 v) {
+  return lanes3_add(lanes3_add(lanes3_scale(axes[0], v.x), lanes3_scale(axes[1], v.y)), lanes3_scale(axes[2], v.z));
+}
+
+LANES_INLINE void place_matrix(const columns *at, bool root) {
+  lanes3 position = local_vector(at, ROW_POSITION), scale = local_vector(at, ROW_SCALE), axes[3];
+  lanes4_axes(local_rotation(at), axes);
+  lanes3 x = lanes3_scale(axes[0], scale.x), y = lanes3_scale(axes[1], scale.y), z = lanes3_scale(axes[2], scale.z);
+  if (!root) {
+    lanes3 parent[3] = {parent_vector(at, ROW_AXES), parent_vector(at, ROW_AXES + 3), parent_vector(at, ROW_AXES + 6)};
+    position = lanes3_add(parent_vector(at, ROW_POSITION), through_axes(parent, position));
+    x = through_axes(parent, x);
+    y = through_axes(parent, y);
+    z = through_axes(parent, z);
+  }
+  store_vector(at, ROW_POSITION, position);
+  store_vector(at, ROW_AXES, x);
+  store_vector(at, ROW_AXES + 3, y);
+  store_vector(at, ROW_AXES + 6, z);
+}
+
+LANES_INLINE void place(const columns *at, bool root, poise_scaling scaling) {
+  if (scaling == SCALING_ANY) {
+    place_matrix(at, root);
+  } else {
+    place_uniform(at, root, scaling == SCALING_UNIFORM);
+  }
+}
+
+LANES_INLINE void place_all(poise_hierarchy hierarchy, poise_rows local, poise_rows model, poise_scaling scaling) {
+  for (int slot = 0; slot < hierarchy.root_count; slot += WIDTH) {
+    place(&(columns){local.values + slot, NULL, model.values + slot, NULL, local.stride, model.stride}, true, scaling);
+  }
+  for (const poise_wave *wave = hierarchy.waves; wave->first < local.count; wave++) {
+    for (int lane = 0; lane < BLOCK && (lane == 0 || lane < wave->count); lane += WIDTH) {
+      columns at = {local.values + wave->first + lane, model.values + wave->window, model.values + wave->first + lane,
+                    wave->parents + lane, local.stride, model.stride};
+      place(&at, false, scaling);
+    }
+  }
+}
+
+/* Each call is compiled apart, with its scaling as a constant. */
+void KERNEL(to_model)(const poise_hierarchy *hierarchy, const poise_rows *local, const poise_rows *model) {
+  switch (local->scaling) {
+  case SCALING_NONE: place_all(*hierarchy, *local, *model, SCALING_NONE); break;
+  case SCALING_UNIFORM: place_all(*hierarchy, *local, *model, SCALING_UNIFORM); break;
+  case SCALING_ANY: place_all(*hierarchy, *local, *model, SCALING_ANY); break;
+  }
+}

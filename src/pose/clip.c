@@ -1,0 +1,74 @@
+#include "pose/clip.h"
+
+#include "math/scalar.h"
+
+#include <string.h>
+
+static bool keep_exact_keys(poise_clip *clip, const poise_channel *channels, int count, poise_error *error) {
+  for (const poise_channel *channel = channels; channel < channels + count; channel++) {
+    if (channel->storage != STORED_AS_KEYS) continue;
+    if (!RESERVE(clip, clip->keyed, clip->keyed_count + 1, error)) return false;
+    poise_channel *kept = &clip->keyed[clip->keyed_count++];
+    *kept = *channel;
+    if (!poise_keys_adopt(clip, &kept->keys, error)) return false;
+  }
+  return true;
+}
+
+static bool build(poise_clip *clip, const poise_clip_def *def, void *pool, poise_error *error) {
+  if (!poise_keep(clip, clip->skeleton, error)) return false;
+  if (def->name) clip->name = poise_copy_text(clip, def->name, error);
+  if (def->name && !clip->name) return false;
+
+  int count;
+  poise_channel *channels = poise_clip_read_channels(clip, def, pool, &count, error);
+  if (!channels) return false;
+  for (int i = 0; i < count; i++) {
+    if (channels[i].property != POISE_MORPHS) clip->slot_count = max_int(clip->slot_count, channels[i].slot + 1);
+  }
+  poise_clip_plan(clip, channels, count, def->compress);
+  return poise_clip_fill_frames(clip, channels, count, pool, error) && keep_exact_keys(clip, channels, count, error);
+}
+
+poise_clip *poise_clip_create(const poise_skeleton *skeleton, const poise_clip_def *def, poise_error *error) {
+  poise_clip *clip = poise_object_create_like(skeleton, sizeof *clip, error);
+  if (!clip) return NULL;
+  clip->skeleton = skeleton;
+  void *pool = poise_object_create_like(skeleton, sizeof(poise_object), error);
+  bool built = pool && build(clip, def, pool, error);
+  poise_release(pool);
+  return poise_built(clip, built);
+}
+
+const char *poise_clip_name(const poise_clip *clip) {
+  return clip->name;
+}
+
+float poise_clip_duration(const poise_clip *clip) {
+  return clip->duration;
+}
+
+static void sample_exact_keys(const poise_clip *clip, float time, const poise_rows *pose) {
+  const poise_skeleton *skeleton = clip->skeleton;
+  for (int i = 0; i < clip->keyed_count; i++) {
+    const poise_channel *channel = &clip->keyed[i];
+    if (channel->property == POISE_MORPHS) {
+      poise_keys_sample(&channel->keys, time, pose->morphs + skeleton->first_morph[skeleton->joint_at[channel->slot]], 1);
+    } else {
+      poise_keys_sample(&channel->keys, time, rows_at(pose, property_row(channel->property), channel->slot), pose->stride);
+    }
+  }
+}
+
+void poise_clip_sample(const poise_clip *clip, float time, poise_rows *pose) {
+  const poise_skeleton *skeleton = clip->skeleton;
+  double position = (time - clip->grid.start) * clip->grid.rate, last = clip->grid.count - 1;
+  position = position < last ? position : last;
+  position = position > 0 ? position : 0;
+  int frame = max_int(0, min_int((int)position, clip->grid.count - 2));
+  CHOOSE_KERNEL(poise_isa_of(clip), sample)(&clip->frames, frame, (float)(position - frame), &skeleton->rest, pose);
+
+  if (skeleton->morph_count) memcpy(pose->morphs, skeleton->rest.morphs, skeleton->morph_count * sizeof(float));
+  sample_exact_keys(clip, time, pose);
+  pose->scaling = clip->scaling;
+}

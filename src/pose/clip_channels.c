@@ -1,0 +1,96 @@
+/* Checks a clip's channels, and makes tidy copies of them. */
+#include "base/error.h"
+#include "math/quat.h"
+#include "pose/clip.h"
+#include "pose/tidy.h"
+
+static const char *const PROPERTY_NAMES[] = {"position", "rotation", "scale", "morphs"};
+
+static poise_keys keys_of(const poise_skeleton *skeleton, const poise_channel_def *def) {
+  const int widths[] = {3, 4, 3, skeleton->joints[def->joint].morph_count};
+  return (poise_keys){def->times,           def->values,        def->key_count,
+                      widths[def->property], def->interpolation, def->property == POISE_ROTATION};
+}
+
+static bool check_keys(const poise_keys *keys, poise_error *error) {
+  if (keys->count < 1) return FAIL(error, "there are no keys");
+  if (!all_finite(keys->times, keys->count) || !all_finite(keys->values, keys_value_count(keys))) {
+    return FAIL(error, "a number is not finite");
+  }
+  for (int key = 1; key < keys->count; key++) {
+    if (keys->times[key] < keys->times[key - 1]) return FAIL(error, "key %d is earlier than the one before", key + 1);
+  }
+  return true;
+}
+
+static bool tidy_rotations(float *values, int count, poise_error *error) {
+  for (int key = 0; key < count; key++, values += 4) {
+    if (!tidy_rotation(values)) return FAIL(error, "key %d has no length", key + 1);
+    if (key > 0 && glms_quat_dot(quat_load(values - 4), quat_load(values)) < 0) {
+      quat_store(quat_scale(quat_load(values), -1), values);
+    }
+  }
+  return true;
+}
+
+static bool tidy_values(poise_clip *clip, const poise_channel *channel, float *values, poise_error *error) {
+  int count = channel->keys.count;
+  /* A cubic key's tangents were made for its numbers as they are. */
+  if (channel->keys.interpolation == POISE_CUBIC) {
+    if (channel->property == POISE_SCALE) clip->scaling = SCALING_ANY;
+    return true;
+  }
+  if (channel->property == POISE_ROTATION) return tidy_rotations(values, count, error);
+  for (int key = 0; key < count; key++) {
+    if (channel->property == POISE_POSITION) tidy_position(values + 3 * key);
+    if (channel->property == POISE_SCALE) clip->scaling = scaling_union(clip->scaling, tidy_scale(values + 3 * key));
+  }
+  return true;
+}
+
+static bool read_channel(poise_clip *clip, const poise_channel_def *def, poise_channel *channel, void *pool,
+                         poise_error *error) {
+  channel->keys = keys_of(clip->skeleton, def);
+  channel->property = def->property;
+  channel->slot = clip->skeleton->slot_of[def->joint];
+  if (!check_keys(&channel->keys, error)) return false;
+  clip->duration = max_float(clip->duration, def->times[def->key_count - 1]);
+  float *values = poise_copy(pool, def->values, keys_value_count(&channel->keys), sizeof *values, error);
+  channel->keys.values = values;
+  return values && tidy_values(clip, channel, values, error);
+}
+
+static int compare_targets(const poise_channel *a, const poise_channel *b) {
+  return a->property != b->property ? (int)a->property - (int)b->property : a->slot - b->slot;
+}
+
+static int compare_channels(const void *left, const void *right) {
+  const poise_channel *a = left, *b = right;
+  return compare_targets(a, b) ? compare_targets(a, b) : a->order - b->order;
+}
+
+poise_channel *poise_clip_read_channels(poise_clip *clip, const poise_clip_def *def, void *pool, int *count,
+                                        poise_error *error) {
+  poise_channel *channels = ALLOCATE(pool, poise_channel, def->channel_count, error);
+  if (!channels) return NULL;
+  clip->scaling = clip->skeleton->rest.scaling;
+  for (int i = 0; i < def->channel_count; i++) {
+    const poise_channel_def *given = &def->channels[i];
+    if (given->joint < 0 || given->joint >= clip->skeleton->count) {
+      poise_report(error, "channel %d: the skeleton has no joint %d", i, given->joint);
+      return NULL;
+    }
+    channels[i].order = i;
+    if (read_channel(clip, given, &channels[i], pool, error)) continue;
+    poise_locate(error, "%s of %s", PROPERTY_NAMES[given->property], poise_joint_label(clip->skeleton, given->joint).text);
+    return NULL;
+  }
+
+  qsort(channels, def->channel_count, sizeof *channels, compare_channels);
+  *count = 0;
+  for (int i = 0; i < def->channel_count; i++) {
+    bool replaced = i + 1 < def->channel_count && compare_targets(&channels[i], &channels[i + 1]) == 0;
+    if (!replaced) channels[(*count)++] = channels[i];
+  }
+  return channels;
+}

@@ -1,0 +1,140 @@
+/* Lays channels out as the tracks and frames that the sample kernel reads. */
+#include "math/scalar.h"
+#include "pose/clip.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* The channels of one property within one block of slots. */
+typedef struct group {
+  const poise_channel *begin, *end;
+  poise_property property;
+  int slot, size; /* numbers in its rows */
+  bool moves;
+} group;
+
+static group group_from(const poise_channel *begin, const poise_channel *end) {
+  group found = {begin, begin, begin->property, begin->slot / BLOCK * BLOCK, begin->keys.width * BLOCK, false};
+  for (; found.end < end && found.end->property == found.property && found.end->slot < found.slot + BLOCK; found.end++) {
+    found.moves |= found.end->storage == STORED_IN_FRAMES;
+  }
+  return found;
+}
+
+/* Writes the rest pose with the still channels over it. Returns whether they changed it. */
+static bool fill_still(const poise_clip *clip, const group *block, float *rows) {
+  for (int row = 0; row < block->size / BLOCK; row++) {
+    memcpy(rows + row * BLOCK, rows_at(&clip->skeleton->rest, property_row(block->property) + row, block->slot),
+           BLOCK * sizeof *rows);
+  }
+  bool changed = false;
+  for (const poise_channel *channel = block->begin; channel < block->end; channel++) {
+    for (int row = 0; channel->storage == STORED_STILL && row < channel->keys.width; row++) {
+      float *number = rows + row * BLOCK + channel->slot % BLOCK;
+      changed |= *number != channel->keys.values[row];
+      *number = channel->keys.values[row];
+    }
+  }
+  return changed;
+}
+
+static int frame_at(const poise_frame_grid *grid, float time) {
+  return (int)((time - grid->start) * grid->rate + 0.5);
+}
+
+static void fill_moving(const poise_frame_grid *grid, const poise_keys *keys, float *lane, int frame_size) {
+  for (int key = 0, frame = 0; frame < grid->count; key++) {
+    bool last = key + 1 == keys->count;
+    int from = frame_at(grid, keys->times[key]), to = last ? grid->count : frame_at(grid, keys->times[key + 1]);
+    for (; frame < min_int(to, grid->count); frame++) {
+      float t = last || frame <= from ? 0 : (float)(frame - from) / (float)(to - from);
+      poise_keys_between(keys, key, t, lane + (ptrdiff_t)frame * frame_size, BLOCK);
+    }
+  }
+}
+
+/* Writes the block's middles and then its steps. */
+static void find_ranges(const float *floats, int frame_count, int size, float *constants) {
+  for (int i = 0; i < size; i++) {
+    float low = floats[i], high = low;
+    for (int frame = 1; frame < frame_count; frame++) {
+      low = min_float(low, floats[(ptrdiff_t)frame * size + i]);
+      high = max_float(high, floats[(ptrdiff_t)frame * size + i]);
+    }
+    constants[i] = low + (high - low) / 2;
+    constants[size + i] = (high - low) / (2 * PACKED_ONE);
+  }
+}
+
+static void pack(const float *floats, const float *constants, int size, int16_t *packed) {
+  for (int i = 0; i < size; i++) {
+    float number = constants ? (floats[i] - constants[i]) / constants[size + i] : floats[i] * PACKED_ONE;
+    /* A step of 0 gives NaN, and then any number will do. */
+    number = clamp(number, -PACKED_ONE, PACKED_ONE);
+    packed[i] = (int16_t)(number + copysignf(0.5f, number));
+  }
+}
+
+/* `floats` has room for one block's rows in every frame, and holds those of fill_still. */
+static bool store_moving(poise_clip *clip, const group *block, poise_track *track, float *floats, poise_error *error) {
+  int size = block->size, count = clip->grid.count;
+  for (int frame = 1; frame < count; frame++) memcpy(floats + (ptrdiff_t)frame * size, floats, size * sizeof *floats);
+  for (const poise_channel *channel = block->begin; channel < block->end; channel++) {
+    if (channel->storage == STORED_IN_FRAMES) fill_moving(&clip->grid, &channel->keys, floats + channel->slot % BLOCK, size);
+  }
+
+  if (clip->frames.packed && block->property != POISE_ROTATION) {
+    float *constants = ALLOCATE(clip, float, 2 * size, error);
+    if (!constants) return false;
+    find_ranges(floats, count, size, constants);
+    track->constants = constants;
+  }
+  for (int frame = 0; frame < count; frame++, floats += size) {
+    ptrdiff_t at = (ptrdiff_t)frame * clip->frames.frame_size + track->offset;
+    if (clip->frames.packed) {
+      pack(floats, track->constants, size, (int16_t *)clip->frames.numbers + at);
+    } else {
+      memcpy((float *)clip->frames.numbers + at, floats, size * sizeof *floats);
+    }
+  }
+  return true;
+}
+
+static bool store_tracks(poise_clip *clip, const poise_channel *next, const poise_channel *end, poise_track *track,
+                         float *floats, poise_error *error) {
+  int offset = 0;
+  for (poise_property property = POISE_POSITION; property <= POISE_SCALE; property++) {
+    clip->frames.tracks[property] = track;
+    while (next < end && next->property == property) {
+      group block = group_from(next, end);
+      next = block.end;
+      bool changed = fill_still(clip, &block, floats);
+      if (block.moves) {
+        *track = (poise_track){block.slot, offset, NULL};
+        if (!store_moving(clip, &block, track++, floats, error)) return false;
+        offset += block.size;
+      } else if (changed) {
+        const float *rows = poise_copy(clip, floats, block.size, sizeof *floats, error);
+        if (!rows) return false;
+        *track++ = (poise_track){block.slot, TRACK_STILL, rows};
+      }
+    }
+    *track++ = (poise_track){.slot = INT_MAX};
+  }
+  return true;
+}
+
+bool poise_clip_fill_frames(poise_clip *clip, const poise_channel *channels, int count, void *pool, poise_error *error) {
+  const poise_channel *end = channels + count;
+  int track_count = 3;
+  for (const poise_channel *next = channels; next < end && next->property != POISE_MORPHS; track_count++) {
+    group block = group_from(next, end);
+    if (block.moves) clip->frames.frame_size += block.size;
+    next = block.end;
+  }
+  clip->frames.numbers = poise_allocate(clip, (size_t)clip->grid.count * clip->frames.frame_size,
+                                        clip->frames.packed ? sizeof(int16_t) : sizeof(float), error);
+  poise_track *tracks = ALLOCATE(clip, poise_track, track_count, error);
+  float *floats = ALLOCATE(pool, float, (size_t)max_int(clip->grid.count, 1) * 4 * BLOCK, error);
+  return clip->frames.numbers && tracks && floats && store_tracks(clip, channels, end, tracks, floats, error);
+}

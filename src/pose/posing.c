@@ -1,0 +1,73 @@
+#include "pose/posing.h"
+
+#include <string.h>
+
+bool poise_frame_cache_reserve(void *owner, poise_frame_cache *cache, int slots, poise_error *error) {
+  return RESERVE(owner, cache->frames, slots, error) && RESERVE(owner, cache->axes, slots, error) &&
+         RESERVE(owner, cache->known, slots, error) && RESERVE(owner, cache->path, slots, error);
+}
+
+/* A rotation as it appears through the mirrors in `scale`. Doing it twice undoes it. */
+static versors mirrored(versors rotation, vec3s scale) {
+  vec3s sign = VEC3(copysignf(1, scale.x), copysignf(1, scale.y), copysignf(1, scale.z));
+  return QUAT(rotation.x * sign.y * sign.z, rotation.y * sign.x * sign.z, rotation.z * sign.x * sign.y, rotation.w);
+}
+
+static mat3s axes_of(const poise_transform *transform) {
+  return glms_mat4_pick3(poise_transform_matrix(transform));
+}
+
+static mat3s known_axes(const poise_posing *posing, int slot) {
+  return slot == NO_SLOT ? axes_of(&posing->root) : posing->cache.axes[slot];
+}
+
+static poise_transform sheared_frame(poise_posing *posing, int slot, const poise_transform *parent) {
+  poise_transform local = rows_local(posing->local, slot);
+  mat3s above = known_axes(posing, posing->skeleton->parent_of[slot]);
+  posing->cache.axes[slot] = glms_mat3_mul(above, axes_of(&local));
+  return (poise_transform){glms_vec3_add(parent->position, glms_mat3_mulv(above, local.position)),
+                           glms_quat_mul(parent->rotation, mirrored(local.rotation, parent->scale)),
+                           glms_vec3_mul(parent->scale, local.scale)};
+}
+
+void poise_posing_work_out(poise_posing *posing, int slot) {
+  const poise_frame_cache *cache = &posing->cache;
+  if (slot >= posing->known_below) {
+    memset(cache->known + posing->known_below, false, slot + 1 - posing->known_below);
+    posing->known_below = slot + 1;
+  }
+  int depth = 0;
+  for (; slot != NO_SLOT && !cache->known[slot]; slot = posing->skeleton->parent_of[slot]) cache->path[depth++] = slot;
+
+  poise_transform frame = slot == NO_SLOT ? posing->root : cache->frames[slot];
+  while (depth > 0) {
+    slot = cache->path[--depth];
+    if (posing->local->scaling == SCALING_ANY) {
+      frame = sheared_frame(posing, slot, &frame);
+    } else {
+      poise_transform local = rows_local(posing->local, slot);
+      frame = transform_compose(&frame, &local);
+    }
+    cache->frames[slot] = frame;
+    cache->known[slot] = true;
+  }
+}
+
+void poise_posing_turn(poise_posing *posing, int slot, versors turn) {
+  versors own = quat_join(quat_rotate(quat_inverse(posing_frame(posing, slot)->rotation), quat_imaginary(turn)), turn.w);
+  if (posing->local->scaling == SCALING_ANY) {
+    own = mirrored(own, posing_frame(posing, posing->skeleton->parent_of[slot])->scale);
+  }
+  rows_set_rotation(posing->local, slot, quat_unit(glms_quat_mul(rows_rotation(posing->local, slot), own)));
+  posing_changed(posing, slot);
+}
+
+void poise_posing_shift(poise_posing *posing, int slot, vec3s shift) {
+  int parent = posing->skeleton->parent_of[slot];
+  const poise_transform *frame = posing_frame(posing, parent);
+  mat3s above = posing->local->scaling == SCALING_ANY ? known_axes(posing, parent) : axes_of(frame);
+  vec3s moved = glms_vec3_add(rows_vector(posing->local, ROW_POSITION, slot), glms_mat3_mulv(glms_mat3_inv(above), shift));
+  /* Nothing can be moved within a parent that has no size. */
+  if (all_finite(moved.raw, 3)) rows_set_vector(posing->local, ROW_POSITION, slot, moved);
+  posing_changed(posing, slot);
+}
