@@ -33,7 +33,7 @@ declare -A PRESENT=(
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config lua5.4 liblua5.4-dev libcglm-dev libcjson-dev
   libmeshoptimizer-dev lua-argparse)
-TEST_PACKAGES=(libcmocka-dev lua-busted)
+TEST_PACKAGES=(libcmocka-dev lua-busted locales)
 VIEWER_PACKAGES=(g++ libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libwebp-dev)
 # Other systems bring their own OpenGL driver and fonts.
 ! command -v dpkg >/dev/null || VIEWER_PACKAGES+=(libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)

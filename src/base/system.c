@@ -1,4 +1,4 @@
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
 #include "base/system.h"
 
 #include "base/error.h"
@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +57,35 @@ static bool disk_list(void *user, const char *folder, poise_visit_name *visit, v
   }
   closedir(entries);
   return true;
+}
+
+static bool write_all(int file, const char *bytes, size_t size) {
+  ssize_t count = 0;
+  for (size_t done = 0; done < size && count >= 0; done += (size_t)count)
+    count = write(file, bytes + done, size - done);
+  return count >= 0 && fsync(file) == 0;
+}
+
+bool poise_draft_file(const char *path, const void *bytes, size_t size, poise_draft *draft,
+                      poise_error *error) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if (exists && access(path, W_OK) != 0) return FAIL(error, "%s", strerror(errno));
+  char *real = realpath(path, NULL);
+  int length = snprintf(draft->target, sizeof draft->target, "%s", real ? real : path);
+  free(real);
+  if (length >= (int)sizeof draft->target) return FAIL(error, "%s", strerror(ENAMETOOLONG));
+  snprintf(draft->path, sizeof draft->path, "%s.%d~", draft->target, (int)getpid());
+
+  int file = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) return FAIL(error, "%s", strerror(errno));
+  bool written = (!exists || fchmod(file, status.st_mode & 0777) == 0) && write_all(file, bytes, size);
+  if (!written) {
+    poise_report(error, "%s", strerror(errno));
+    unlink(draft->path);
+  }
+  close(file);
+  return written;
 }
 
 static poise_isa best_isa(void) {

@@ -5,12 +5,13 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
-  X(clip) \
-  X(mask) \
-  X(math) \
-  X(nearest) \
-  X(pose) \
-  X(skeleton) \
+  X(draft)                                                                                                   \
+  X(clip)                                                                                                    \
+  X(mask)                                                                                                    \
+  X(math)                                                                                                    \
+  X(nearest)                                                                                                 \
+  X(pose)                                                                                                    \
+  X(skeleton)                                                                                                \
   X(two_bone)
 
 #define BIND_DECLARE(name) void bind_open_##name(lua_State *L);

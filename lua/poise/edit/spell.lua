@@ -1,0 +1,63 @@
+-- Values as Lua source.
+local spell = {}
+
+---The fewest digits that read back as the same number, with a point whatever the locale.
+---@param number number
+---@return string
+local function digits(number)
+  if number == 0 then return "0" end
+  local text
+  for precision = 15, 17 do
+    text = ("%." .. precision .. "g"):format(number):gsub("[^-+e0-9]+", ".")
+    if tonumber(text) == number then break end
+  end
+  return text
+end
+
+---@param value number|number[]
+---@return string
+function spell.value(value)
+  if type(value) == "number" then return digits(value) end
+  local parts = {}
+  for i, number in ipairs(value) do
+    parts[i] = digits(number)
+  end
+  return "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+---A key as it stands before `=` in a table.
+---@param key string|integer
+---@return string
+function spell.key(key)
+  if type(key) == "number" then return "[" .. digits(key) .. "]" end
+  -- The compiler knows which words are reserved, but for `goto`, which LuaJIT allows.
+  if key:find("^[A-Za-z_][0-9A-Za-z_]*$") and key ~= "goto" and load("local " .. key) then return key end
+  local escaped = key:gsub('[%c"\\]', function(character)
+    return character:find('["\\]') and "\\" .. character or ("\\%03d"):format(character:byte())
+  end)
+  return '["' .. escaped .. '"]'
+end
+
+---A path of keys as a scripter would write it, such as `tea.offset[2]`.
+---@param path (string|integer)[]
+---@return string
+function spell.path(path)
+  local parts = {}
+  for i, key in ipairs(path) do
+    local text = spell.key(key)
+    parts[i] = (i == 1 or text:find("^%[")) and text or "." .. text
+  end
+  return table.concat(parts)
+end
+
+---The field that gives `value` to `path` from its key number `depth` on: `tea = { bob = 2 }`.
+---@param path (string|integer)[]
+---@param depth integer
+---@param value number|number[]
+---@return string
+function spell.field(path, depth, value)
+  local inner = depth == #path and spell.value(value) or "{ " .. spell.field(path, depth + 1, value) .. " }"
+  return spell.key(path[depth]) .. " = " .. inner
+end
+
+return spell

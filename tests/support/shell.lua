@@ -1,0 +1,40 @@
+-- Other processes, for the specs: the poise command, and the Lua that is running them.
+local assert = require "luassert"
+local support = require "support"
+
+local shell = {}
+
+shell.lua = jit and "luajit" or "lua5.4"
+
+-- Runs a list of words, and returns the exit status, the output and the error output.
+function shell.run(words)
+  local folder, quoted = support.folder(), {}
+  for i, word in ipairs(words) do
+    quoted[i] = support.quote(word)
+  end
+  local command = "%s >%s/out 2>%s/errors; echo $?"
+  local pipe = assert(io.popen(command:format(table.concat(quoted, " "), support.quote(folder), support.quote(folder))))
+  local status = tonumber(pipe:read("*a"))
+  pipe:close()
+  return status, support.read(folder .. "/out"), support.read(folder .. "/errors")
+end
+
+function shell.poise(...)
+  return shell.run { shell.lua, support.root .. "/bin/poise", ... }
+end
+
+local locales
+
+-- What a script prints under a locale that writes one half as 0,5.
+function shell.in_comma_locale(script)
+  if not locales then
+    locales = support.folder()
+    assert.equal(0, (shell.run { "localedef", "-i", "de_DE", "-f", "ISO-8859-1", locales .. "/de_DE" }))
+  end
+  local prelude = "assert(os.setlocale('de_DE')) "
+  local status, output, errors = shell.run { "env", "LOCPATH=" .. locales, shell.lua, "-e", prelude .. script }
+  assert.equal(0, status, errors)
+  return output
+end
+
+return shell
