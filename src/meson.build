@@ -11,6 +11,8 @@ subdir('math')
 subdir('kernels')
 subdir('pose')
 subdir('ik')
+subdir('mesh')
+subdir('gltf')
 
 core_library = static_library('poise_core', core_sources,
   include_directories: includes,

@@ -10,6 +10,7 @@ shared_module('probe', 'support/probe.c', dependencies: [bind, test_support], na
 cmocka = dependency('cmocka')
 foreach name : [
   'math',
+  'skin',
 ]
   test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]), timeout: 300)
 endforeach

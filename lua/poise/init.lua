@@ -3,10 +3,12 @@ local core = require "poise.core"
 ---Procedural animation for games. docs/lua.md is the reference.
 ---@class poise
 local poise = {
+  load = require("poise.model").load,
   skeleton = core.skeleton,
   clip = core.clip,
   pose = core.pose,
   mask = core.mask,
+  mesh = core.mesh,
   ik = { two_bone = core.two_bone },
 }
 

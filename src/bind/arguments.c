@@ -89,6 +89,14 @@ void bind_floats(lua_State *L, int index, const char *what, float *out, int coun
   }
 }
 
+bool bind_flag_field(lua_State *L, int index, const char *key) {
+  int type = lua_getfield(L, index, key);
+  if (type != LUA_TNIL && type != LUA_TBOOLEAN) bind_expected(L, -1, key, "true or false");
+  bool flag = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return flag;
+}
+
 void bind_only_keys(lua_State *L, int index, const char *what, const char *const *keys) {
   if (!lua_istable(L, index)) bind_expected(L, index, what, "a table");
   index = lua_absindex(L, index);
@@ -107,4 +115,13 @@ int bind_push_floats(lua_State *L, const float *values, int count) {
   luaL_checkstack(L, count, "too many numbers");
   for (int i = 0; i < count; i++) lua_pushnumber(L, values[i]);
   return count;
+}
+
+int bind_push_list(lua_State *L, const float *values, int count) {
+  lua_createtable(L, count, 0);
+  for (int i = 0; i < count; i++) {
+    lua_pushnumber(L, values[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
 }

@@ -67,11 +67,17 @@ int bind_length(lua_State *L, int index, const char *what);
 void bind_xyz(lua_State *L, int index, float out[3]);
 void bind_floats(lua_State *L, int index, const char *what, float *out, int count);
 
+/* A boolean field of the table at `index`; false if it is absent. */
+bool bind_flag_field(lua_State *L, int index, const char *key);
+
 /* Raises, with the nearest valid name, for a key of the table that is not in the NULL-ended `keys`. */
 void bind_only_keys(lua_State *L, int index, const char *what, const char *const *keys);
 
 /* Pushes `count` numbers, and returns the count. */
 int bind_push_floats(lua_State *L, const float *values, int count);
+
+/* Pushes them as one list, and returns 1. */
+int bind_push_list(lua_State *L, const float *values, int count);
 
 /* ---- Spelling (nearest.c) ---- */
 

@@ -5,14 +5,19 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
-  X(draft)                                                                                                   \
   X(clip)                                                                                                    \
+  X(draft)                                                                                                   \
   X(mask)                                                                                                    \
+  X(material)                                                                                                \
   X(math)                                                                                                    \
+  X(mesh)                                                                                                    \
+  X(mesh_def)                                                                                                \
+  X(model)                                                                                                   \
   X(nearest)                                                                                                 \
   X(pose)                                                                                                    \
   X(skeleton)                                                                                                \
-  X(two_bone)
+  X(two_bone)                                                                                                \
+  X(vertices)
 
 #define BIND_DECLARE(name) void bind_open_##name(lua_State *L);
 BIND_MODULES(BIND_DECLARE)

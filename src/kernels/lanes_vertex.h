@@ -31,7 +31,8 @@ LANES_INLINE void lanes_store_vertices(char *to, size_t stride, const uint32_t *
   for (int i = 0; i < 4; i++) {
 #ifdef __AVX2__
     _mm256_storeu_ps((void *)(to + places[i] * stride), _mm256_permute2f128_ps(fronts[i], backs[i], 0x20));
-    _mm256_storeu_ps((void *)(to + places[i + 4] * stride), _mm256_permute2f128_ps(fronts[i], backs[i], 0x31));
+    _mm256_storeu_ps((void *)(to + places[i + 4] * stride),
+                     _mm256_permute2f128_ps(fronts[i], backs[i], 0x31));
 #else
     char *vertex = to + places[i] * stride;
     memcpy(vertex, &fronts[i], sizeof(lanes));

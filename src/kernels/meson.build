@@ -2,6 +2,7 @@ kernel_sources = files(
   'blend.c',
   'hierarchy.c',
   'sample.c',
+  'skin.c',
 )
 
 instruction_sets = {'baseline': []}

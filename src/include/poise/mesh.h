@@ -57,9 +57,9 @@ typedef struct poise_mesh_def {
   int index_count;
   const uint32_t *indices; /* three a triangle, anticlockwise from outside */
 
-  int influences;          /* slots and weights for each vertex; 0 for a rigid mesh */
-  const uint16_t *slots;   /* places in `bones` */
-  const float *weights;    /* scaled to sum to 1; with none above 0, the vertex follows its first slot */
+  int influences;        /* slots and weights for each vertex; 0 for a rigid mesh */
+  const uint16_t *slots; /* places in `bones` */
+  const float *weights;  /* scaled to sum to 1; with none above 0, the vertex follows its first slot */
   int bone_count;
   const poise_bone *bones;
 

@@ -1,0 +1,72 @@
+/* core.load: a model's parts as a plain table, which lua/poise/model.lua wraps. */
+#include "bind/files.h"
+#include "bind/mesh_types.h"
+#include "bind/modules.h"
+#include "bind/pose_types.h"
+
+#include <poise/model.h>
+
+/* Holds the model while its parts are pushed. Scripts never see one. */
+static const bind_type model_type = {"poise.loading", NULL, NULL};
+
+/* Through bind_filled, so that the collector learns how much each part weighs. */
+static void push_part(lua_State *L, const bind_type *type, const void *part) {
+  *bind_box(L, type) = (void *)part;
+  poise_retain(part);
+  bind_filled(L, NULL);
+}
+
+static void push_parts(lua_State *L, const poise_model_parts *parts) {
+  lua_newtable(L);
+  push_part(L, &bind_skeleton_type, parts->skeleton);
+  lua_setfield(L, -2, "skeleton");
+
+  lua_createtable(L, parts->clip_count, 0);
+  for (int i = 0; i < parts->clip_count; i++) {
+    push_part(L, &bind_clip_type, parts->clips[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "clips");
+
+  lua_createtable(L, parts->mesh_count, 0);
+  for (int i = 0; i < parts->mesh_count; i++) {
+    push_part(L, &bind_mesh_type, parts->meshes[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "meshes");
+
+  lua_createtable(L, parts->file_count, 0);
+  for (int i = 0; i < parts->file_count; i++) {
+    lua_pushstring(L, parts->files[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "files");
+}
+
+static int load(lua_State *L) {
+  static const char *const keys[] = {"allow_outside", "read", "list", NULL};
+  const char *path = bind_text(L, 1, "path");
+  lua_settop(L, 2);
+  poise_load_options options = {0};
+  if (!lua_isnil(L, 2)) {
+    bind_only_keys(L, 2, "options", keys);
+    options.allow_outside = bind_flag_field(L, 2, "allow_outside");
+  }
+  poise_context context = bind_context(L);
+  context.files = bind_files(L, 2);
+
+  poise_error error;
+  void **box = bind_box(L, &model_type);
+  *box = poise_model_load(&context, path, &options, &error);
+  if (!*box) return bind_refuse(L, &error);
+  push_parts(L, poise_model_describe(*box));
+  poise_release(*box);
+  *box = NULL;
+  return 1;
+}
+
+void bind_open_model(lua_State *L) {
+  bind_define(L, &model_type);
+  lua_pushcfunction(L, load);
+  lua_setfield(L, -2, "load");
+}

@@ -1,0 +1,91 @@
+/* As much of a material as it takes to recognise a character: its base colour, and how it is cut out. */
+#include "gltf/reader.h"
+
+#include "math/trig.h"
+#include "mesh/texture.h"
+
+#include <string.h>
+
+static bool find_image(gltf_reader *reader, const cJSON *image, gltf_bytes *out) {
+  const char *uri = gltf_text(reader, image, "uri");
+  if (uri) return gltf_read_optional_uri(reader, uri, out);
+  int index;
+  gltf_view view = {0};
+  if (!gltf_index(reader, image, "bufferView", &reader->views, &index)) return false;
+  if (index != GLTF_NONE && !gltf_read_view(reader, index, &view)) return false;
+  *out = view.bytes;
+  return true;
+}
+
+/* A missing image leaves `*out` NULL. */
+static bool load_image(gltf_reader *reader, const cJSON *image, const poise_texture **out) {
+  gltf_bytes bytes;
+  if (!find_image(reader, image, &bytes) || !gltf_spend(reader, bytes.size / sizeof(float))) return false;
+  if (!bytes.data) return true;
+  *out = poise_texture_create(reader, bytes.data, bytes.size, reader->error);
+  return *out != NULL;
+}
+
+static bool read_texture(gltf_reader *reader, const cJSON *texture, const poise_texture **out) {
+  /* WebP and KTX images are named by extensions, with the plain source as an optional fallback. */
+  const cJSON *holder = texture;
+  if (!gltf_member(reader, holder, "source")) holder = gltf_extension(reader, texture, "EXT_texture_webp");
+  if (!holder) holder = gltf_extension(reader, texture, "KHR_texture_basisu");
+  int index;
+  if (!gltf_index(reader, holder, "source", &reader->images, &index)) return false;
+  if (index == GLTF_NONE) return true;
+
+  const poise_texture **image = &reader->loaded_images[index];
+  if (!*image && !load_image(reader, reader->images.items[index], image)) {
+    return gltf_within(reader, &reader->images, index);
+  }
+  *out = *image;
+  return true;
+}
+
+static bool read_mapping(gltf_reader *reader, const cJSON *use, gltf_material *out) {
+  const cJSON *transform = gltf_extension(reader, use, "KHR_texture_transform");
+  size_t set = 0;
+  float offset[2] = {0, 0}, scale[2] = {1, 1}, radians = 0;
+  if (!gltf_size(reader, use, "texCoord", &set) || !gltf_size(reader, transform, "texCoord", &set) ||
+      !gltf_floats(reader, transform, "offset", offset, 2) ||
+      !gltf_floats(reader, transform, "scale", scale, 2) ||
+      !gltf_float(reader, transform, "rotation", &radians)) {
+    return false;
+  }
+  poise_angle angle = poise_sincos(radians);
+  float sine = (float)angle.sin, cosine = (float)angle.cos;
+  const float rows[2][3] = {{cosine * scale[0], sine * scale[1], offset[0]},
+                            {-sine * scale[0], cosine * scale[1], offset[1]}};
+  memcpy(out->uv_transform, rows, sizeof rows);
+  out->uv_set = (int)set;
+  return true;
+}
+
+static bool read_base_color(gltf_reader *reader, const cJSON *json, gltf_material *out) {
+  /* Older downloads have only the specular model's diffuse colour. */
+  const cJSON *specular = gltf_extension(reader, json, "KHR_materials_pbrSpecularGlossiness");
+  const cJSON *model = specular ? specular : gltf_member(reader, json, "pbrMetallicRoughness");
+  const cJSON *use = gltf_member(reader, model, specular ? "diffuseTexture" : "baseColorTexture");
+  int texture;
+  return gltf_floats(reader, model, specular ? "diffuseFactor" : "baseColorFactor", out->material.color, 4) &&
+         gltf_index(reader, use, "index", &reader->textures, &texture) &&
+         read_texture(reader, gltf_item(&reader->textures, texture), &out->material.texture) &&
+         read_mapping(reader, use, out);
+}
+
+bool gltf_read_material(gltf_reader *reader, int index, gltf_material *out) {
+  static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
+  const cJSON *json = gltf_item(&reader->materials, index);
+  poise_material *material = &out->material;
+  *material = poise_default_mesh_def().material;
+  material->name = gltf_text(reader, json, "name");
+  material->double_sided = gltf_flag(reader, json, "doubleSided");
+
+  int alpha = POISE_ALPHA_OPAQUE;
+  bool read = gltf_choice(reader, json, "alphaMode", alpha_modes, &alpha) &&
+              gltf_float(reader, json, "alphaCutoff", &material->alpha_cutoff) &&
+              read_base_color(reader, json, out);
+  material->alpha = (poise_alpha)alpha;
+  return read || gltf_within(reader, &reader->materials, index);
+}

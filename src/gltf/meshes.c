@@ -1,0 +1,103 @@
+/* A mesh for each node and primitive. Nodes with the same glTF mesh and skin share its memory. */
+#include "gltf/reader.h"
+
+#include "mesh/mesh.h"
+
+#include <string.h>
+
+/* What a mesh costs before it has any vertices, in the units of gltf_spend. */
+enum { MESH_WORK = 256 };
+
+/* The meshes last made from one glTF mesh. */
+typedef struct made {
+  int first, count; /* in the model's list */
+  int skin;
+} made;
+
+typedef struct mesh_list {
+  void *model;
+  const poise_mesh **items;
+  int count;
+  made *made; /* for each glTF mesh */
+} mesh_list;
+
+/* Takes the caller's reference. NULL stands for a mesh that failed. */
+static bool append(gltf_reader *reader, mesh_list *list, const poise_mesh *mesh) {
+  bool kept = mesh && RESERVE(list->model, list->items, (size_t)list->count + 1, reader->error) &&
+              poise_keep(list->model, mesh, reader->error);
+  if (kept) list->items[list->count++] = mesh;
+  poise_release(mesh);
+  return kept;
+}
+
+static size_t length_of(const char *name) {
+  return name ? strlen(name) : 0;
+}
+
+static poise_mesh *create_mesh(gltf_reader *reader, const cJSON *primitive, poise_mesh_def def) {
+  void *scratch = poise_object_create_like(reader, sizeof(poise_object), reader->error);
+  bool read = scratch && gltf_read_primitive(reader, primitive, scratch, &def) &&
+              gltf_spend(reader, MESH_WORK + length_of(def.name) + length_of(def.material.name) +
+                                     (uint64_t)def.bone_count * sizeof(poise_bone) / sizeof(float));
+  poise_mesh *mesh = read ? poise_mesh_create(reader->skeleton, &def, reader->error) : NULL;
+  poise_release(scratch);
+  return mesh;
+}
+
+static bool create_meshes(gltf_reader *reader, mesh_list *list, const cJSON *mesh, poise_mesh_def def) {
+  gltf_list primitives;
+  if (!gltf_list_of(reader, mesh, "primitives", reader, &primitives)) return false;
+  for (def.primitive = 0; def.primitive < primitives.count; def.primitive++) {
+    if (append(reader, list, create_mesh(reader, primitives.items[def.primitive], def))) continue;
+    return gltf_within(reader, &primitives, def.primitive);
+  }
+  return true;
+}
+
+static bool share_meshes(gltf_reader *reader, mesh_list *list, made from, const poise_mesh_def *def) {
+  if (!gltf_spend(reader, (uint64_t)from.count * (MESH_WORK + length_of(def->name)))) return false;
+  for (int i = from.first; i < from.first + from.count; i++) {
+    if (!append(reader, list, poise_mesh_instance(list->items[i], def->joint, def->name, reader->error))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool read_node(gltf_reader *reader, mesh_list *list, int joint) {
+  const cJSON *node = reader->nodes.items[joint];
+  int index, skin;
+  if (!gltf_index(reader, node, "mesh", &reader->meshes, &index) ||
+      !gltf_index(reader, node, "skin", &reader->skins, &skin)) {
+    return gltf_within(reader, &reader->nodes, joint);
+  }
+  if (index == GLTF_NONE) return true;
+  const cJSON *mesh = reader->meshes.items[index];
+
+  poise_mesh_def def = poise_default_mesh_def();
+  def.joint = joint;
+  def.name = gltf_text(reader, node, "name");
+  if (!def.name) def.name = gltf_text(reader, mesh, "name");
+  if (skin != GLTF_NONE) {
+    def.bones = reader->loaded_skins[skin].bones;
+    def.bone_count = reader->loaded_skins[skin].count;
+  }
+
+  made *last = &list->made[index];
+  if (last->count > 0 && last->skin == skin) return share_meshes(reader, list, *last, &def);
+  int first = list->count;
+  if (!create_meshes(reader, list, mesh, def)) return gltf_within(reader, &reader->meshes, index);
+  *last = (made){first, list->count - first, skin};
+  return true;
+}
+
+bool gltf_read_meshes(gltf_reader *reader, void *model, poise_model_parts *parts) {
+  mesh_list list = {.model = model, .made = ALLOCATE(reader, made, reader->meshes.count, reader->error)};
+  if (!list.made) return false;
+  for (int joint = 0; joint < reader->nodes.count; joint++) {
+    if (!read_node(reader, &list, joint)) return false;
+  }
+  parts->meshes = list.items;
+  parts->mesh_count = list.count;
+  return true;
+}

@@ -1,0 +1,167 @@
+/* What the parts of the glTF reader share. Nothing in a file is trusted: every index, count and offset is
+ * checked where it is read. */
+#ifndef POISE_GLTF_READER_H
+#define POISE_GLTF_READER_H
+
+#include "base/error.h"
+#include "base/object.h"
+
+#include <cJSON.h>
+#include <poise/model.h>
+
+enum { GLTF_NONE = -1 };
+
+typedef struct gltf_bytes {
+  const uint8_t *data;
+  size_t size;
+} gltf_bytes;
+
+/* A JSON array, for access by index: cJSON's own takes linear time. */
+typedef struct gltf_list {
+  const char *name;
+  const cJSON **items;
+  int count;
+} gltf_list;
+
+typedef struct gltf_file {
+  const char *path;
+  gltf_bytes bytes;
+} gltf_file;
+
+typedef struct gltf_view {
+  gltf_bytes bytes;
+  size_t stride; /* 0 when tightly packed */
+} gltf_view;
+
+typedef struct gltf_skin {
+  poise_bone *bones;
+  int count;
+} gltf_skin;
+
+typedef struct gltf_material {
+  poise_material material;
+  int uv_set;
+  float uv_transform[2][3]; /* u and v, each from u, v and 1 */
+} gltf_material;
+
+/* It owns whatever is needed only while loading. */
+typedef struct gltf_reader {
+  poise_object object;
+  const poise_context *context;
+  poise_load_options options;
+  poise_error *error;
+  uint64_t work, input_size; /* see gltf_spend */
+
+  gltf_file *files;
+  int file_count;
+  gltf_bytes binary_chunk;
+  cJSON *root;
+  gltf_list accessors, animations, buffers, images, materials, meshes, nodes, skins, textures, views;
+
+  /* Parallel to the lists, and zeroed until they are read. */
+  gltf_bytes *loaded_buffers;
+  gltf_view *loaded_views;
+  gltf_skin *loaded_skins;
+  const poise_texture **loaded_images;
+
+  const poise_skeleton *skeleton;
+} gltf_reader;
+
+/* ---- The document (document.c) ---- */
+
+/* Reads and parses the file, checks that it is glTF that we can use, and indexes its lists. */
+gltf_reader *gltf_open(const poise_context *context, const char *path, const poise_load_options *options,
+                       poise_error *error);
+
+/* Counts work that is about to be done, in numbers decoded. It fails once the total is out of proportion to
+ * the bytes read, as when a small file declares huge counts or uses one accessor over and over. */
+bool gltf_spend(gltf_reader *reader, uint64_t work);
+
+/* For `return step(...) || gltf_within(...)`: puts the item's place before the error, and gives false. */
+bool gltf_within(gltf_reader *reader, const gltf_list *list, int index);
+
+bool gltf_refuse_draco(gltf_reader *reader);
+
+/* ---- Members of JSON objects (json.c) ----
+ * An object may be NULL. Unless the member is required, its absence leaves `*out` as it was. */
+
+const cJSON *gltf_member(gltf_reader *reader, const cJSON *object, const char *key);
+const cJSON *gltf_extension(gltf_reader *reader, const cJSON *object, const char *name);
+bool gltf_flag(gltf_reader *reader, const cJSON *object, const char *key);
+
+/* NULL unless the member is a string. */
+const char *gltf_text(gltf_reader *reader, const cJSON *object, const char *key);
+
+bool gltf_require(gltf_reader *reader, const cJSON *object, const char *key);
+bool gltf_size(gltf_reader *reader, const cJSON *object, const char *key, size_t *out);
+bool gltf_float(gltf_reader *reader, const cJSON *object, const char *key, float *out);
+bool gltf_floats(gltf_reader *reader, const cJSON *object, const char *key, float *out, int count);
+
+/* The place of a string member in the NULL-ended `choices`. */
+bool gltf_choice(gltf_reader *reader, const cJSON *object, const char *key, const char *const *choices,
+                 int *out);
+
+/* An absent array is an empty list. The memory is `owner`'s. */
+bool gltf_list_of(gltf_reader *reader, const cJSON *object, const char *key, void *owner, gltf_list *out);
+
+/* An index into `list`, from a member or from any value. An absent one is GLTF_NONE. */
+bool gltf_index(gltf_reader *reader, const cJSON *object, const char *key, const gltf_list *list, int *out);
+bool gltf_required_index(gltf_reader *reader, const cJSON *object, const char *key, const gltf_list *list,
+                         int *out);
+bool gltf_as_index(gltf_reader *reader, const cJSON *value, const char *what, const gltf_list *list,
+                   int *out);
+
+/* NULL for GLTF_NONE. */
+static inline const cJSON *gltf_item(const gltf_list *list, int index) {
+  return index == GLTF_NONE ? NULL : list->items[index];
+}
+
+/* ---- Files and URIs (uri.c) ---- */
+
+bool gltf_read_file(gltf_reader *reader, const char *path, gltf_bytes *out);
+bool gltf_read_uri(gltf_reader *reader, const char *uri, gltf_bytes *out);
+
+/* The same, but a file that is absent or out of bounds is no error, and gives no bytes. */
+bool gltf_read_optional_uri(gltf_reader *reader, const char *uri, gltf_bytes *out);
+
+/* ---- Buffer views (views.c) and accessors (accessors.c) ---- */
+
+/* Decompressed, if it was compressed. */
+bool gltf_read_view(gltf_reader *reader, int index, gltf_view *out);
+
+/* `count` items of `width` numbers each. */
+typedef struct gltf_array {
+  union {
+    float *floats;
+    uint32_t *integers;
+  };
+  int count, width;
+} gltf_array;
+
+/* What the caller can use. */
+typedef struct gltf_shape {
+  int least_width, most_width;
+  bool integers;
+  int most_count;
+} gltf_shape;
+
+/* Decodes the accessor that a member names into `owner`'s memory. An absent member gives a zeroed array. */
+bool gltf_read_accessor(gltf_reader *reader, const cJSON *object, const char *key, gltf_shape shape,
+                        void *owner, gltf_array *out);
+
+/* ---- The parts of a model, each from the file of its name ---- */
+
+/* Sets the reader's skeleton and loaded_skins. */
+bool gltf_read_skeleton(gltf_reader *reader);
+
+/* GLTF_NONE gives the default material. */
+bool gltf_read_material(gltf_reader *reader, int index, gltf_material *out);
+
+/* `def` comes with its name, joint, primitive and any bones, and gains arrays that `scratch` owns. */
+bool gltf_read_primitive(gltf_reader *reader, const cJSON *primitive, void *scratch, poise_mesh_def *def);
+
+/* Both add to the parts of `model`, which keeps them. */
+bool gltf_read_meshes(gltf_reader *reader, void *model, poise_model_parts *parts);
+bool gltf_read_clips(gltf_reader *reader, void *model, poise_model_parts *parts);
+
+#endif

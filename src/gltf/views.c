@@ -1,0 +1,107 @@
+/* Buffers and their views. Each is read when first used, so one that nothing needs may be absent. */
+#include "gltf/reader.h"
+
+#include <meshoptimizer.h>
+
+static bool load_buffer(gltf_reader *reader, int index, gltf_bytes *out) {
+  const cJSON *buffer = reader->buffers.items[index];
+  const char *uri = gltf_text(reader, buffer, "uri");
+  gltf_bytes bytes = reader->binary_chunk;
+  if (!uri && (index != 0 || !bytes.data)) return FAIL(reader->error, "uri is missing");
+  if (uri && !gltf_read_uri(reader, uri, &bytes)) return false;
+
+  size_t length = bytes.size;
+  if (!gltf_size(reader, buffer, "byteLength", &length)) return false;
+  if (length > bytes.size) {
+    return FAIL(reader->error, "the data is cut short: it has %zu of %zu bytes", bytes.size, length);
+  }
+  *out = bytes;
+  return true;
+}
+
+/* The bytes that `range` names by buffer, byteOffset and byteLength. */
+static bool read_range(gltf_reader *reader, const cJSON *range, gltf_bytes *out) {
+  int index;
+  size_t offset = 0, length = 0;
+  if (!gltf_required_index(reader, range, "buffer", &reader->buffers, &index) ||
+      !gltf_size(reader, range, "byteOffset", &offset) || !gltf_size(reader, range, "byteLength", &length)) {
+    return false;
+  }
+  gltf_bytes *buffer = &reader->loaded_buffers[index];
+  if (!buffer->data && !load_buffer(reader, index, buffer))
+    return gltf_within(reader, &reader->buffers, index);
+  if (offset + length > buffer->size)
+    return FAIL(reader->error, "it runs past the end of buffers[%d]", index);
+  *out = (gltf_bytes){buffer->data + offset, length};
+  return true;
+}
+
+/* ---- EXT_meshopt_compression ---- */
+
+enum { ATTRIBUTES, TRIANGLES, INDICES };
+enum { NO_FILTER, OCTAHEDRAL, QUATERNION, EXPONENTIAL };
+
+typedef struct packing {
+  size_t count, stride;
+  int mode, filter;
+} packing;
+
+/* The library asserts all of this. */
+static bool is_decodable(packing how) {
+  if (how.mode != ATTRIBUTES) {
+    return (how.stride == 2 || how.stride == 4) && how.filter == NO_FILTER &&
+           (how.mode == INDICES || how.count % 3 == 0);
+  }
+  if (how.filter == OCTAHEDRAL) return how.stride == 4 || how.stride == 8;
+  if (how.filter == QUATERNION) return how.stride == 8;
+  return how.stride > 0 && how.stride <= 256 && how.stride % 4 == 0;
+}
+
+static bool decode(packing how, gltf_bytes from, void *to) {
+  if (how.mode == TRIANGLES)
+    return meshopt_decodeIndexBuffer(to, how.count, how.stride, from.data, from.size) == 0;
+  if (how.mode == INDICES)
+    return meshopt_decodeIndexSequence(to, how.count, how.stride, from.data, from.size) == 0;
+  if (meshopt_decodeVertexBuffer(to, how.count, how.stride, from.data, from.size) != 0) return false;
+  if (how.filter == OCTAHEDRAL) meshopt_decodeFilterOct(to, how.count, how.stride);
+  if (how.filter == QUATERNION) meshopt_decodeFilterQuat(to, how.count, how.stride);
+  if (how.filter == EXPONENTIAL) meshopt_decodeFilterExp(to, how.count, how.stride);
+  return true;
+}
+
+static bool decompress(gltf_reader *reader, const cJSON *extension, gltf_bytes *out) {
+  static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+  static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+  packing how = {0};
+  gltf_bytes packed;
+  if (!gltf_size(reader, extension, "count", &how.count) ||
+      !gltf_size(reader, extension, "byteStride", &how.stride) ||
+      !gltf_choice(reader, extension, "mode", modes, &how.mode) ||
+      !gltf_choice(reader, extension, "filter", filters, &how.filter) ||
+      !read_range(reader, extension, &packed)) {
+    return false;
+  }
+  if (!is_decodable(how))
+    return FAIL(reader->error, "its meshopt mode, filter, stride and count do not agree");
+  if (!gltf_spend(reader, (uint64_t)how.count * how.stride / sizeof(float))) return false;
+  uint8_t *bytes = poise_allocate(reader, how.count, how.stride, reader->error);
+  if (!bytes) return false;
+  if (!decode(how, packed, bytes)) return FAIL(reader->error, "its meshopt data is corrupt");
+  *out = (gltf_bytes){bytes, how.count * how.stride};
+  return true;
+}
+
+static bool load_view(gltf_reader *reader, const cJSON *view, gltf_view *out) {
+  if (!gltf_size(reader, view, "byteStride", &out->stride)) return false;
+  const cJSON *extension = gltf_extension(reader, view, "EXT_meshopt_compression");
+  return extension ? decompress(reader, extension, &out->bytes) : read_range(reader, view, &out->bytes);
+}
+
+bool gltf_read_view(gltf_reader *reader, int index, gltf_view *out) {
+  gltf_view *view = &reader->loaded_views[index];
+  if (!view->bytes.data && !load_view(reader, reader->views.items[index], view)) {
+    return gltf_within(reader, &reader->views, index);
+  }
+  *out = *view;
+  return true;
+}

@@ -1,0 +1,1 @@
+core_sources += files('batches.c', 'check.c', 'deform.c', 'mesh.c', 'normals.c', 'texture.c', 'vertices.c')

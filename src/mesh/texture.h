@@ -1,0 +1,9 @@
+#ifndef POISE_MESH_TEXTURE_H
+#define POISE_MESH_TEXTURE_H
+
+#include <poise/mesh.h>
+
+/* A copy of an image file. Its type is told from its first bytes. */
+poise_texture *poise_texture_create(const void *sibling, const void *bytes, size_t size, poise_error *error);
+
+#endif
