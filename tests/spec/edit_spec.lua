@@ -89,6 +89,7 @@ describe("writing a number into a script", function()
     for _, text in ipairs { "return { ik = { { 0, 1 } } }", "return { ik = { 1, --[[ y ]] 2 } }", "return { ik = { x = 1 } }" } do
       support.mentions(select(2, apply(text, "ik", 1)), "ik: it is not written as plain numbers")
     end
+    assert.is_nil(apply("return { v = { 1, 2, x = 3 } }", "v", { 4, 5 }))
   end)
 
   it("tells written, absent and computed values apart", function()

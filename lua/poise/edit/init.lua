@@ -73,7 +73,7 @@ local function is_plain_list(text, node)
   for _, field in pairs(node.fields) do
     if field.kind ~= "number" then return false end
   end
-  return not text:sub(node.first, node.last):find("[=[]") and not text:sub(node.first, node.last):find("%-%-")
+  return node.length ~= nil and not text:sub(node.first, node.last):find("%-%-")
 end
 
 ---@param text string

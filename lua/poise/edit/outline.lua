@@ -7,7 +7,7 @@ local tokenize = require "poise.edit.tokens"
 ---@field last integer
 ---@field value? number|string
 ---@field fields? table<string|number, poise.edit.Node> of a table
----@field length? integer how many of them have no key
+---@field length? integer how many there are, if none of them has a key
 ---@field final? { first: integer, last: integer, separator: integer? } the field that is written last
 ---@field open? boolean whether the table may have more fields than can be seen
 
@@ -71,7 +71,7 @@ end
 ---@param from integer the first token inside the braces
 ---@param closer integer
 local function read_fields(source, node, from, closer)
-  local tokens, fields, list = source.tokens, {}, {}
+  local tokens, fields, list, keyed = source.tokens, {}, {}, false
   while from < closer do
     local key, start = key_of(source, from)
     local stop = start
@@ -79,6 +79,7 @@ local function read_fields(source, node, from, closer)
       stop = (source.partners[stop] or stop) + 1
     end
     local value = expression(source, start, stop - 1)
+    keyed = keyed or key ~= nil
     if key then
       fields[key] = value
     elseif key == nil then
@@ -98,7 +99,7 @@ local function read_fields(source, node, from, closer)
     if fields[i] or node.open then value.kind = "computed" end
     fields[i] = value
   end
-  node.fields, node.length = fields, #list
+  node.fields, node.length = fields, not keyed and #list or nil
 end
 
 ---@param source poise.edit.Source
