@@ -24,11 +24,13 @@ static bool check_keys(const poise_keys *keys, poise_error *error) {
 }
 
 static bool tidy_rotations(float *values, int count, poise_error *error) {
+  versors before = QUAT(0, 0, 0, 0);
   for (int key = 0; key < count; key++, values += 4) {
+    /* The side is chosen before tidying, since only the noise says which way a half turn goes. */
+    versors given = quat_load(values);
+    before = glms_quat_dot(before, given) < 0 ? quat_scale(given, -1) : given;
+    quat_store(before, values);
     if (!tidy_rotation(values)) return FAIL(error, "key %d has no length", key + 1);
-    if (key > 0 && glms_quat_dot(quat_load(values - 4), quat_load(values)) < 0) {
-      quat_store(quat_scale(quat_load(values), -1), values);
-    }
   }
   return true;
 }
