@@ -1,0 +1,110 @@
+-- What one view of one frame shows. Colours are { r, g, b } or { r, g, b, a }, from 0 to 1.
+local matrix = require "poise.viewer.matrix"
+
+local canvas = {}
+
+---@class poise.viewer.Solid
+---@field shape poise.viewer.Shape
+---@field matrix number[]
+---@field material table
+
+---@class poise.viewer.Canvas
+---@field camera poise.viewer.Camera
+---@field ground? poise.Vertices|false in world space; a level floor if nil, and none if false
+---@field solids poise.viewer.Solid[]
+---@field marks fun(painter: poise.viewer.Painter)[]
+---@field shapes poise.viewer.Shapes
+local Canvas = {}
+Canvas.__index = Canvas
+
+---@param shapes poise.viewer.Shapes
+---@param camera poise.viewer.Camera
+---@return poise.viewer.Canvas
+function canvas.new(shapes, camera)
+  shapes:recycle()
+  return setmetatable({ shapes = shapes, camera = camera, solids = {}, marks = {} }, Canvas)
+end
+
+---Draws meshes as `pose` stands now, so the pose can be changed and drawn again.
+---@param meshes poise.Mesh[]
+---@param pose poise.Pose
+---@param placement? number[] from model space to world space: 16 numbers
+function Canvas:meshes(meshes, pose, placement)
+  for _, mesh in ipairs(meshes) do
+    local shape = self.shapes:of_mesh(mesh, pose)
+    table.insert(self.solids, { shape = shape, matrix = placement or matrix.IDENTITY, material = mesh.material })
+  end
+end
+
+---@param vertices poise.Vertices
+---@param material? table as a mesh has, such as { color = { 1, 0, 0, 1 }, double_sided = true }
+---@param placement? number[]
+function Canvas:vertices(vertices, material, placement)
+  local shape = self.shapes:of_vertices(vertices)
+  table.insert(self.solids, { shape = shape, matrix = placement or matrix.IDENTITY, material = material or {} })
+end
+
+---Paints in pixels, over the solids, once the camera is known.
+---@param mark fun(painter: poise.viewer.Painter)
+function Canvas:paint(mark)
+  table.insert(self.marks, mark)
+end
+
+---A line through points in the world. Like dots and labels, it shows through solids.
+---@param points number[][]
+---@param color? number[]
+---@param width? number pixels
+function Canvas:line(points, color, width)
+  self:paint(function(painter)
+    for i = 2, #points do
+      local x1, y1 = painter:project(points[i - 1])
+      local x2, y2 = painter:project(points[i])
+      if x1 and x2 then painter:line(x1, y1, x2, y2, color, width) end
+    end
+  end)
+end
+
+---@param point number[]
+---@param color? number[]
+---@param radius? number pixels
+function Canvas:dot(point, color, radius)
+  self:paint(function(painter)
+    local x, y = painter:project(point)
+    if x then painter:dot(x, y, color, radius) end
+  end)
+end
+
+---Words that stand on a point in the world.
+---@param point number[]
+---@param text string
+---@param color? number[] of the plate behind them
+function Canvas:label(point, text, color)
+  self:paint(function(painter)
+    local x, y = painter:project(point)
+    if x then painter:plate(text, x, y, 0.5, 1, color) end
+  end)
+end
+
+---Words in the view's top left corner.
+---@param text string
+function Canvas:caption(text)
+  self:paint(function(painter)
+    painter:plate(text, 8, 8, 0, 0)
+  end)
+end
+
+---The corners of each solid's box, in world space.
+---@return number[][]
+function Canvas:corners()
+  local corners = {}
+  for _, solid in ipairs(self.solids) do
+    local box = solid.shape.bounds
+    for corner = 0, box[1] <= box[4] and 7 or -1 do
+      local x, y, z = corner % 2 * 3, math.floor(corner / 2) % 2 * 3, math.floor(corner / 4) * 3
+      corners[#corners + 1] = { matrix.apply(solid.matrix, { box[x + 1], box[y + 2], box[z + 3] }) }
+    end
+  end
+  return corners
+end
+
+return canvas

@@ -1,0 +1,44 @@
+-- Opens the C half of the viewer, which may not have been built, and may find nothing to draw with.
+local device = {}
+
+-- Dear ImGui's own font serves where none of these is installed.
+local FONTS = {
+  "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+  "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+  "/usr/share/fonts/TTF/DejaVuSans.ttf",
+}
+
+---@type poise.viewer.Device?
+local opened
+
+---@return string?
+local function find_font()
+  for _, path in ipairs(FONTS) do
+    local file = io.open(path, "rb")
+    if file then return file:close() and path end
+  end
+end
+
+---The process's one device. The first call decides whether it has a window.
+---@param window? { title: string, width: integer, height: integer }
+---@return poise.viewer.Device? device
+---@return string? message
+function device.open(window)
+  if opened and not window then return opened end
+  local built, native = pcall(require, "poise_viewer")
+  if not built then
+    return nil, "this poise was built without its viewer: configure it with -Dviewer=enabled"
+  end
+  local gpu, why
+  if window then
+    gpu, why = native.open(find_font(), window.title, window.width, window.height)
+    why = why and ("cannot open a window (%s); `poise render` needs none"):format(why)
+  else
+    gpu, why = native.open(find_font())
+    why = why and ("cannot draw: %s (on Debian, install libegl1 and libgl1-mesa-dri)"):format(why)
+  end
+  opened = opened or gpu
+  return gpu, why
+end
+
+return device

@@ -1,0 +1,120 @@
+-- Pictures with no display. docs/viewer.md is the reference.
+local device = require "poise.viewer.device"
+local renderer = require "poise.viewer.renderer"
+
+local viewer = {}
+
+local SAMPLES = 4
+local LARGEST = 8192
+local GAP = 2
+
+---@class poise.viewer.Options
+---@field count? integer how many pictures: 1 if omitted
+---@field size? integer[] the width and height of each
+---@field camera? poise.viewer.Camera what it leaves out is fitted to the first picture
+---@field columns? integer of a sheet
+---@field rate? number a film's frames a second
+---@field quality? number a film's, from 0 to 100
+
+---@alias poise.viewer.Draw fun(canvas: poise.viewer.Canvas, index: integer)
+
+---@type poise.viewer.Renderer?
+local shared
+
+---Gives a function that draws the next pictures into the areas given, and returns the pixels.
+---@param width integer
+---@param height integer
+---@param view? poise.viewer.Camera
+---@param draw poise.viewer.Draw
+---@return (fun(areas: poise.viewer.Area[]): string)? expose
+---@return string? message
+local function studio(width, height, view, draw)
+  if math.min(width, height) < 1 or math.max(width, height) > LARGEST then
+    return nil, ("a picture of %d by %d: each side must be from 1 to %d"):format(width, height, LARGEST)
+  end
+  local gpu, message = device.open()
+  if not gpu then return nil, message end
+  shared = shared or renderer.new(gpu)
+  local target, plain = assert(gpu.target(width, height, SAMPLES)), assert(gpu.target(width, height, 0))
+  local index, fitted = 0, nil
+  return function(areas)
+    gpu.begin_frame(width, height)
+    target:enter(0, 0, width, height, { 1, 1, 1 }, 0)
+    for _, area in ipairs(areas) do
+      index = index + 1
+      local canvas = shared:canvas(fitted or view or {})
+      draw(canvas, index)
+      local used = shared:draw(canvas, target, area)
+      fitted = fitted or used
+    end
+    target:copy_to(plain)
+    gpu.end_frame()
+    return plain:pixels()
+  end
+end
+
+---@param path string
+---@param bytes string
+---@return boolean? done
+---@return string? message
+local function save(path, bytes)
+  local file, message = io.open(path, "wb")
+  if not file then return nil, message end
+  local written, why = file:write(bytes)
+  if written then
+    written, why = file:close()
+  end
+  return written and true, why and path .. ": " .. why
+end
+
+---Pictures side by side, as rows of RGB bytes from the top.
+---@param options poise.viewer.Options
+---@param draw poise.viewer.Draw
+---@return string? pixels
+---@return integer|string width or a message
+---@return integer? height
+function viewer.pixels(options, draw)
+  local count, size = options.count or 1, options.size or { 320, 400 }
+  local columns = math.min(options.columns or 4, count)
+  local width, height = columns * (size[1] + GAP) - GAP, math.ceil(count / columns) * (size[2] + GAP) - GAP
+  local expose, message = studio(width, height, options.camera, draw)
+  if not expose then return nil, tostring(message) end
+  local areas = {}
+  for i = 0, count - 1 do
+    local x, y = i % columns * (size[1] + GAP), math.floor(i / columns) * (size[2] + GAP)
+    areas[i + 1] = { x = x, y = y, width = size[1], height = size[2] }
+  end
+  return expose(areas), width, height
+end
+
+---Writes pictures side by side, as a PNG contact sheet.
+---@param path string
+---@param options poise.viewer.Options
+---@param draw poise.viewer.Draw
+---@return boolean? done
+---@return string? message
+function viewer.sheet(path, options, draw)
+  local pixels, width, height = viewer.pixels(options, draw)
+  if not pixels then return nil, tostring(width) end
+  return save(path, require("poise_viewer").png(pixels, width, height))
+end
+
+---Writes pictures one after another, as a looping WebP.
+---@param path string
+---@param options poise.viewer.Options
+---@param draw poise.viewer.Draw
+---@return boolean? done
+---@return string? message
+function viewer.film(path, options, draw)
+  local size = options.size or { 640, 360 }
+  local expose, message = studio(size[1], size[2], options.camera, draw)
+  if not expose then return nil, message end
+  local film = require("poise_viewer").webp(size[1], size[2], options.quality or 70)
+  local whole = { { x = 0, y = 0, width = size[1], height = size[2] } }
+  for frame = 1, options.count or 1 do
+    film:add(expose(whole), math.floor(frame * 1000 / (options.rate or 25) + 0.5))
+  end
+  return save(path, film:finish())
+end
+
+return viewer

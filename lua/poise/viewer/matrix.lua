@@ -1,0 +1,76 @@
+-- 4 by 4 matrices, as 16 numbers in columns.
+local matrix = {}
+
+matrix.IDENTITY = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
+
+---@param a number[]
+---@param b number[] applied first
+---@return number[]
+function matrix.multiply(a, b)
+  local product = {}
+  for column = 0, 12, 4 do
+    local x, y, z, w = b[column + 1], b[column + 2], b[column + 3], b[column + 4]
+    for row = 1, 4 do
+      product[column + row] = a[row] * x + a[row + 4] * y + a[row + 8] * z + a[row + 12] * w
+    end
+  end
+  return product
+end
+
+---@param m number[]
+---@param point number[]
+---@return number x
+---@return number y
+---@return number z
+---@return number w
+function matrix.apply(m, point)
+  local x, y, z = point[1], point[2], point[3]
+  return m[1] * x + m[5] * y + m[9] * z + m[13],
+    m[2] * x + m[6] * y + m[10] * z + m[14],
+    m[3] * x + m[7] * y + m[11] * z + m[15],
+    m[4] * x + m[8] * y + m[12] * z + m[16]
+end
+
+---Scales, turns about Y, then moves.
+---@param position number[]
+---@param yaw? number degrees
+---@param scale? number
+---@return number[]
+function matrix.place(position, yaw, scale)
+  scale = scale or 1
+  local sine, cosine = math.sin(math.rad(yaw or 0)) * scale, math.cos(math.rad(yaw or 0)) * scale
+  return { cosine, 0, -sine, 0, 0, scale, 0, 0, sine, 0, cosine, 0, position[1], position[2], position[3], 1 }
+end
+
+---The view from `distance` away from `target`, at `yaw` degrees round it and `pitch` degrees above it.
+---@param target number[]
+---@param yaw number
+---@param pitch number
+---@param distance number
+---@return number[]
+function matrix.orbit(target, yaw, pitch, distance)
+  local sine, cosine = math.sin(math.rad(pitch)), math.cos(math.rad(pitch))
+  local tilt = { 1, 0, 0, 0, 0, cosine, sine, 0, 0, -sine, cosine, 0, 0, 0, -distance, 1 }
+  local centred = matrix.place { -target[1], -target[2], -target[3] }
+  return matrix.multiply(matrix.multiply(tilt, matrix.place({ 0, 0, 0 }, -yaw)), centred)
+end
+
+---@param fov number degrees from top to bottom
+---@param aspect number
+---@param near number
+---@param far number
+---@return number[]
+function matrix.perspective(fov, aspect, near, far)
+  local zoom, depth = 1 / math.tan(math.rad(fov) / 2), near - far
+  return { zoom / aspect, 0, 0, 0, 0, zoom, 0, 0, 0, 0, (near + far) / depth, -1, 0, 0, 2 * near * far / depth, 0 }
+end
+
+---A parallel view of the box that reaches this far each way from the eye.
+---@param across number
+---@param deep number
+---@return number[]
+function matrix.parallel(across, deep)
+  return { 1 / across, 0, 0, 0, 0, 1 / across, 0, 0, 0, 0, -1 / deep, 0, 0, 0, 0, 1 }
+end
+
+return matrix

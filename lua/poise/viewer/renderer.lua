@@ -1,0 +1,163 @@
+-- Turns a canvas into pixels: a shadow map, then solids, the ground, and marks.
+local camera = require "poise.viewer.camera"
+local canvas = require "poise.viewer.canvas"
+local matrix = require "poise.viewer.matrix"
+local painter = require "poise.viewer.painter"
+local poise = require "poise"
+local shaders = require "poise.viewer.shaders"
+local shapes = require "poise.viewer.shapes"
+
+local renderer = {}
+
+local BACKDROP = { 0.965, 0.935, 0.885 }
+local WHITE = { 1, 1, 1, 1 }
+local SHADOW_SIZE = 1024
+local SHADOW_UNIT = 1
+-- The sun keeps to the camera's left, so that no side of a character is only ever seen in shade.
+local SUN_YAW, SUN_PITCH = -34, 52
+-- How far the ground reaches before it fades into the backdrop, in camera distances.
+local HORIZON = 1.3
+
+---@class poise.viewer.Renderer
+---@field gpu poise.viewer.Device
+---@field shapes poise.viewer.Shapes
+---@field programs table<string, poise.viewer.Program>
+---@field shadows poise.viewer.Surface
+---@field floor poise.Vertices
+local Renderer = {}
+Renderer.__index = Renderer
+
+---@return poise.Vertices
+local function unit_floor()
+  local skeleton = poise.skeleton { { name = "floor" } }
+  local positions = { -1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1 }
+  local square = poise.mesh(skeleton, { joint = 1, positions = positions, indices = { 1, 2, 3, 1, 3, 4 } })
+  return square:deform(poise.pose(skeleton))
+end
+
+---@param gpu poise.viewer.Device
+---@return poise.viewer.Renderer
+function renderer.new(gpu)
+  local shadows = assert(gpu.shadow_map(SHADOW_SIZE))
+  local self = { gpu = gpu, shapes = shapes.new(gpu), programs = {}, shadows = shadows, floor = unit_floor() }
+  return setmetatable(self, Renderer)
+end
+
+---@param view poise.viewer.Camera
+---@return poise.viewer.Canvas
+function Renderer:canvas(view)
+  return canvas.new(self.shapes, view)
+end
+
+---@param variant string
+---@param uniforms table<string, number[]|integer>
+---@return poise.viewer.Program
+function Renderer:use(variant, uniforms)
+  local program = self.programs[variant] or self.gpu.program(shaders.source(variant))
+  self.programs[variant] = program
+  program:use()
+  for name, value in pairs(uniforms) do
+    program:set(name, value)
+  end
+  return program
+end
+
+---Draws the shadow map, fitted to the solids that are near enough to be seen.
+---@param picture poise.viewer.Canvas
+---@param view poise.viewer.Camera
+---@return table<string, number[]|integer> uniforms for drawing with it
+function Renderer:cast_shadows(picture, view)
+  local sun_view = matrix.orbit(view.target, view.yaw + SUN_YAW, SUN_PITCH, 0)
+  local reach = 0
+  for _, corner in ipairs(picture:corners()) do
+    local x, y = matrix.apply(sun_view, corner)
+    reach = math.max(reach, math.abs(x), math.abs(y))
+  end
+  -- The map grows in steps, or the shadows' edges would crawl as the characters move.
+  local step = view.distance / 8
+  reach = math.min(math.floor(reach / step + 1) * step, view.distance * HORIZON)
+  local sun_camera = matrix.multiply(matrix.parallel(reach, view.distance * 4), sun_view)
+
+  -- The map's border stays clear, since whatever lies outside it takes the border's value.
+  self.shadows:enter(0, 0, SHADOW_SIZE, SHADOW_SIZE, WHITE, 1)
+  local program = self:use("DEPTH", { camera = sun_camera })
+  for _, solid in ipairs(picture.solids) do
+    program:set("model", solid.matrix)
+    solid.shape.geometry:draw(solid.material.double_sided and "both" or "front")
+  end
+  self.shadows:bind(SHADOW_UNIT)
+
+  local texel = 2 * reach / SHADOW_SIZE
+  return {
+    shadows = SHADOW_UNIT,
+    sun = camera.direction(view.yaw + SUN_YAW, SUN_PITCH),
+    sun_camera = sun_camera,
+    shadow_bias = { 2 * texel, 1.5 * texel, 0 },
+  }
+end
+
+---@param solids poise.viewer.Solid[]
+---@param uniforms table<string, number[]|integer>
+---@param blended boolean whether to draw the solids that can be seen through, or the others
+function Renderer:draw_solids(solids, uniforms, blended)
+  local program, in_use
+  for _, solid in ipairs(solids) do
+    local material = solid.material
+    if (material.alpha == "blend") == blended then
+      local texture = material.texture and self.shapes:of_texture(material.texture)
+      local variant = (texture and "TEXTURED " or "") .. (material.alpha == "mask" and "MASKED" or "")
+      if variant ~= in_use then
+        program, in_use = self:use(variant, uniforms), variant
+      end
+      if texture then texture:bind(0) end
+      local color = material.color or WHITE
+      program:set("tint", { color[1], color[2], color[3], color[4] or 1 })
+      program:set("cutoff", { material.alpha_cutoff or 0.5, 0, 0 })
+      program:set("model", solid.matrix)
+      solid.shape.geometry:draw(material.double_sided and "both" or "front", blended)
+    end
+  end
+end
+
+---@param ground? poise.Vertices
+---@param view poise.viewer.Camera
+---@param uniforms table<string, number[]|integer>
+function Renderer:draw_ground(ground, view, uniforms)
+  local x, z, reach = view.target[1], view.target[3], view.distance * HORIZON
+  local program = self:use("GROUND", uniforms)
+  program:set("backdrop", BACKDROP)
+  program:set("haze", { x, 0, z, reach })
+  program:set("model", ground and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
+  self.shapes:of_vertices(ground or self.floor).geometry:draw("front")
+end
+
+---Call it between the device's begin_frame and end_frame.
+---@param picture poise.viewer.Canvas
+---@param target poise.viewer.Surface
+---@param area poise.viewer.Area where on the target
+---@param density? number the target's pixels for each of the area's
+---@return poise.viewer.Camera camera the canvas's, completed
+function Renderer:draw(picture, target, area, density)
+  local aspect, view = area.width / area.height, picture.camera
+  view = camera.complete(view, view.target and view.distance and {} or picture:corners(), aspect)
+  local uniforms = self:cast_shadows(picture, view)
+  local lens = camera.matrix(view, aspect)
+  uniforms.camera, uniforms.to_eye = lens, camera.direction(view.yaw, view.pitch)
+
+  local edges = { area.x, area.y, area.width, area.height }
+  for i, edge in ipairs(edges) do
+    edges[i] = math.floor(edge * (density or 1))
+  end
+  target:enter(edges[1], edges[2], edges[3], edges[4], BACKDROP, 0)
+  self:draw_solids(picture.solids, uniforms, false)
+  if picture.ground ~= false then self:draw_ground(picture.ground or nil, view, uniforms) end
+  self:draw_solids(picture.solids, uniforms, true)
+
+  local brush = painter.new(self.gpu, area, lens)
+  for _, mark in ipairs(picture.marks) do
+    mark(brush)
+  end
+  return view
+end
+
+return renderer

@@ -1,0 +1,87 @@
+-- The viewer's look. It must be quick on a software renderer, so whatever can be is done for each vertex.
+local shaders = {}
+
+local VERTEX = [[
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 color;
+uniform mat4 model, camera, sun_camera;
+uniform vec4 tint;
+uniform vec3 sun, to_eye, shadow_bias;
+out vec3 in_sun;
+out vec4 ambient;
+out vec3 direct;
+out vec2 surface;
+
+void main() {
+  vec4 world = model * vec4(position, 1);
+  gl_Position = camera * world;
+#ifndef DEPTH
+  mat3 m = mat3(model);
+  vec3 n = normalize(mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal);
+  in_sun = (sun_camera * vec4(world.xyz + n * shadow_bias.x + sun * shadow_bias.y, 1)).xyz * 0.5 + 0.5;
+
+  vec4 base = tint * color;
+  vec3 sky = mix(vec3(0.38, 0.31, 0.29), vec3(0.55, 0.57, 0.67), n.y * 0.5 + 0.5);
+  float facing = abs(dot(n, to_eye));
+  float rim = (1 - facing) * (1 - facing) * (1 - facing);
+  ambient = vec4(base.rgb * (sky + 0.2 * facing) + rim * 0.05, base.a);
+  direct = base.rgb * vec3(0.68, 0.61, 0.47) * smoothstep(0.0, 0.9, dot(n, sun));
+#endif
+#ifdef GROUND
+  surface = world.xz;
+  ambient.r = n.y * n.y * 0.5 + dot(n, sun) * 0.2 + 0.5 - sun.y * 0.2;
+#else
+  surface = uv;
+#endif
+}
+]]
+
+local FRAGMENT = [[
+uniform sampler2DShadow shadows;
+uniform sampler2D image;
+uniform vec4 haze;
+uniform vec3 backdrop, cutoff;
+in vec3 in_sun;
+in vec4 ambient;
+in vec3 direct;
+in vec2 surface;
+out vec4 result;
+
+void main() {
+#ifndef DEPTH
+  float lit = texture(shadows, in_sun);
+#ifdef GROUND
+  // One square a cell. Each edge is blurred by a pixel, which also calms the distance.
+  vec2 wave = (abs(fract(surface * 0.5) - 0.5) - 0.25) * 4;
+  vec2 square = clamp(wave / fwidth(surface), -1, 1);
+  vec3 tile = vec3(0.875, 0.845, 0.775) + square.x * square.y * vec3(0.022, 0.02, 0.028);
+  tile *= ambient.r * mix(vec3(0.78, 0.77, 0.81), vec3(1), lit);
+  vec2 away = (surface - haze.xz) / haze.w;
+  result = vec4(mix(tile, backdrop, min(dot(away, away), 1)), 1);
+#else
+  result = vec4(ambient.rgb + direct * lit, ambient.a);
+  // Within 2% of the sRGB curve, with no pow.
+  result.rgb = sqrt(result.rgb);
+  result.rgb *= 1.138 - 0.138 * result.rgb;
+#ifdef TEXTURED
+  result *= texture(image, surface);
+#endif
+#ifdef MASKED
+  if (result.a < cutoff.x) discard;
+#endif
+#endif
+#endif
+}
+]]
+
+---@param variant string any of DEPTH, GROUND, TEXTURED and MASKED, with spaces between
+---@return string vertex
+---@return string fragment
+function shaders.source(variant)
+  local head = "#version 330 core\n" .. variant:gsub("%u+ ?", "#define %0\n")
+  return head .. VERTEX, head .. FRAGMENT
+end
+
+return shaders

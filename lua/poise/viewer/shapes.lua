@@ -1,0 +1,74 @@
+-- Keeps OpenGL's copies of meshes, vertices and textures for as long as poise keeps the originals.
+local shapes = {}
+
+---@class poise.viewer.Shape
+---@field geometry poise.viewer.Geometry
+---@field bounds number[] the lowest x, y and z, then the highest
+---@field shape_version? integer
+---@field triangle_version? integer
+---@field colors? number[]
+
+---@class poise.viewer.Shapes
+---@field gpu poise.viewer.Device
+---@field uploaded table<poise.Vertices, poise.viewer.Shape>
+---@field deformed table<poise.Mesh, poise.Vertices[]> a set for each time that the mesh is drawn in a frame
+---@field uses table<poise.Mesh, integer> in this frame
+---@field textures table<string, poise.viewer.Surface|false>
+local Shapes = {}
+Shapes.__index = Shapes
+
+---@return table
+local function weak_keys()
+  return setmetatable({}, { __mode = "k" })
+end
+
+---@param gpu poise.viewer.Device
+---@return poise.viewer.Shapes
+function shapes.new(gpu)
+  local self = { gpu = gpu, uploaded = weak_keys(), deformed = weak_keys(), uses = {}, textures = weak_keys() }
+  return setmetatable(self, Shapes)
+end
+
+---Lets what the last frame drew be overwritten.
+function Shapes:recycle()
+  self.uses = {}
+end
+
+---@param vertices poise.Vertices
+---@param mesh? poise.Mesh where their colours come from
+---@return poise.viewer.Shape
+function Shapes:of_vertices(vertices, mesh)
+  local shape = self.uploaded[vertices]
+  if not shape then
+    shape = { geometry = self.gpu.geometry(), bounds = {} }
+    shape.geometry:colors(mesh and mesh:attribute("colors") or {})
+    self.uploaded[vertices] = shape
+  end
+  local shape_version, triangle_version = vertices:version()
+  if triangle_version ~= shape.triangle_version then shape.geometry:indices(vertices:indices()) end
+  if shape_version ~= shape.shape_version then
+    shape.bounds = { shape.geometry:vertices(vertices, vertices:count()) }
+  end
+  shape.shape_version, shape.triangle_version = shape_version, triangle_version
+  return shape
+end
+
+---@param mesh poise.Mesh
+---@param pose poise.Pose
+---@return poise.viewer.Shape
+function Shapes:of_mesh(mesh, pose)
+  local sets, use = self.deformed[mesh] or {}, (self.uses[mesh] or 0) + 1
+  self.deformed[mesh], self.uses[mesh] = sets, use
+  sets[use] = mesh:deform(pose, sets[use])
+  return self:of_vertices(sets[use], mesh)
+end
+
+---Nil for an image that cannot be read, which leaves the material its plain colour.
+---@param texture poise.Texture
+---@return poise.viewer.Surface?
+function Shapes:of_texture(texture)
+  if self.textures[texture] == nil then self.textures[texture] = self.gpu.texture(texture:bytes()) or false end
+  return self.textures[texture] or nil
+end
+
+return shapes
