@@ -9,6 +9,7 @@ core_dependencies = [
 subdir('base')
 subdir('math')
 subdir('kernels')
+subdir('curve')
 subdir('pose')
 subdir('ik')
 subdir('mesh')

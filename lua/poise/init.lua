@@ -12,4 +12,7 @@ local poise = {
   ik = { two_bone = core.two_bone },
 }
 
+poise.bezier = core.bezier
+poise.path = core.path
+
 return poise

@@ -9,6 +9,8 @@
   X(draft)                                                                                                   \
   X(mask)                                                                                                    \
   X(material)                                                                                                \
+  X(bezier)                                                                                                  \
+  X(path)                                                                                                    \
   X(math)                                                                                                    \
   X(mesh)                                                                                                    \
   X(mesh_def)                                                                                                \
