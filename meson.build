@@ -18,3 +18,6 @@ subdir('src')
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif

@@ -25,6 +25,7 @@ declare -A PRESENT=(
   [lua-busted]='command -v busted'
   [luajit]='command -v luajit'
   [libluajit-5.1-dev]='pkg-config luajit'
+  [clang]='command -v clang'
   [clang-format]='command -v clang-format'
   [clang-tidy]='command -v run-clang-tidy'
   [lua-check]='command -v luacheck'

@@ -32,8 +32,20 @@ static int isa(lua_State *L) {
   return 1;
 }
 
+/* probe.memory(size): a block of the host's memory, and a pointer to it. */
+static int memory(lua_State *L) {
+  lua_pushlightuserdata(L, bind_scratch(L, (size_t)luaL_checkinteger(L, 1), 1));
+  return 2;
+}
+
+/* probe.floats(block): what it holds. */
+static int floats(lua_State *L) {
+  return bind_push_list(L, lua_touserdata(L, 1), (int)(lua_rawlen(L, 1) / sizeof(float)));
+}
+
 POISE_API int luaopen_probe(lua_State *L) {
-  static const luaL_Reg functions[] = {{"allocations", allocations}, {"fail", fail}, {"isa", isa}, {0}};
+  static const luaL_Reg functions[] = {{"allocations", allocations}, {"fail", fail},     {"isa", isa},
+                                       {"memory", memory},           {"floats", floats}, {0}};
   poise_context context = ledger_context(&book);
   poise_lua_set_context(L, &context);
   lua_newtable(L);

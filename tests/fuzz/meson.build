@@ -1,0 +1,1 @@
+executable('fuzz', 'host.c', dependencies: [bind, lua], link_args: '-fsanitize=fuzzer')
