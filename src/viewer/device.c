@@ -7,21 +7,23 @@
 #include <GLFW/glfw3.h>
 
 #define DEVICE "poise.viewer.device"
+#define OPENED "poise.viewer.opened"
 
 typedef struct device {
   GLFWwindow *window;
   EGLDisplay display;
+  EGLContext context;
   bool drawing;
 } device;
 
 static int close_device(lua_State *L) {
   device *self = luaL_checkudata(L, 1, DEVICE);
   if (self->drawing) viewer_ui_stop();
-  if (self->window) glfwTerminate();
-  if (self->display) {
+  /* GLFW and EGL themselves are left running: a host may be using them too. */
+  if (self->window) glfwDestroyWindow(self->window);
+  if (self->context) {
     eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(self->display);
-    eglReleaseThread();
+    eglDestroyContext(self->display, self->context);
   }
   *self = (device){0};
   return 0;
@@ -38,8 +40,8 @@ static const char *open_headless(device *self) {
   /* EGL's default profile is the core one. */
   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
-  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-  if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+  self->context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+  if (!self->context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, self->context))
     return "the EGL driver has no OpenGL 3.3";
   return NULL;
 }
@@ -98,6 +100,8 @@ static int open_device(lua_State *L) {
       {"key", key}, {"poll", poll}, {"present", present}, {NULL, NULL}};
   const char *font = luaL_optstring(L, 1, NULL), *title = luaL_optstring(L, 2, NULL);
   int width = title ? viewer_int(L, 3) : 0, height = title ? viewer_int(L, 4) : 0;
+  lua_getfield(L, LUA_REGISTRYINDEX, OPENED);
+  if (!title && !lua_isnil(L, -1)) return 1;
   if (viewer_ui_started()) return viewer_refuse(L, "this process is already drawing");
 
   device *self = viewer_new(L, sizeof *self, DEVICE, methods);
@@ -105,9 +109,6 @@ static int open_device(lua_State *L) {
   if (why) return viewer_refuse(L, why);
   viewer_ui_start(self->window, font);
   self->drawing = true;
-  /* It lasts as long as the state, and is finalised after the younger objects that need it. */
-  lua_pushvalue(L, -1);
-  luaL_ref(L, LUA_REGISTRYINDEX);
 
   lua_newtable(L);
   lua_pushvalue(L, -2);
@@ -118,6 +119,9 @@ static int open_device(lua_State *L) {
   for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) luaL_setfuncs(L, parts[i], 0);
   lua_pushstring(L, (const char *)glGetString(GL_RENDERER));
   lua_setfield(L, -2, "renderer");
+  /* It lasts as long as the state, and is finalised after the younger objects that need it. */
+  lua_pushvalue(L, -1);
+  lua_setfield(L, LUA_REGISTRYINDEX, OPENED);
   return 1;
 }
 

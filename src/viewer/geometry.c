@@ -11,12 +11,12 @@ typedef struct vertex {
   float position[3], normal[3], uv[2];
 } vertex;
 
-enum { POSITION, NORMAL, UV, COLOR }; /* the shaders' attribute locations */
-enum { VERTICES, COLORS, INDICES, BUFFER_COUNT };
+/* A buffer for each of the shaders' attribute locations, of which the first three are a vertex's. */
+enum { POSITION, NORMAL, UV, ATTRIBUTE_COUNT = 6, INDICES = ATTRIBUTE_COUNT, BUFFER_COUNT };
 
 typedef struct geometry {
   GLuint array, buffers[BUFFER_COUNT];
-  size_t vertex_count, color_count, index_count;
+  size_t counts[BUFFER_COUNT];
   size_t vertices_needed; /* by the indices */
 } geometry;
 
@@ -30,6 +30,14 @@ static int delete_geometry(lua_State *L) {
 static void upload(const geometry *self, int buffer, const void *data, size_t size) {
   glBindBuffer(GL_ARRAY_BUFFER, self->buffers[buffer]);
   glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, GL_DYNAMIC_DRAW);
+}
+
+/* Says where an attribute lies in the buffer just uploaded. */
+static void describe(geometry *self, int location, int width, size_t count, size_t stride, size_t offset) {
+  glBindVertexArray(self->array);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+  glVertexAttribPointer((GLuint)location, width, GL_FLOAT, GL_FALSE, (GLsizei)stride, (const void *)offset);
+  self->counts[location] = count;
 }
 
 /* Pushes memory for `count` items. One block is kept and reused, since vertices arrive every frame. */
@@ -65,18 +73,23 @@ static int set_vertices(lua_State *L) {
   lua_pushlightuserdata(L, vertices);
   lua_pushinteger(L, (lua_Integer)(count * sizeof *vertices));
   lua_call(L, 3, 0);
-  upload(self, VERTICES, vertices, count * sizeof *vertices);
-  self->vertex_count = count;
+  upload(self, POSITION, vertices, count * sizeof *vertices);
+  describe(self, POSITION, 3, count, sizeof(vertex), offsetof(vertex, position));
+  describe(self, NORMAL, 3, count, sizeof(vertex), offsetof(vertex, normal));
+  describe(self, UV, 2, count, sizeof(vertex), offsetof(vertex, uv));
   return push_bounds(L, vertices, count);
 }
 
-static int set_colors(lua_State *L) {
+static int set_attribute(lua_State *L) {
   geometry *self = luaL_checkudata(L, 1, GEOMETRY);
-  size_t count = lua_rawlen(L, 2);
-  float *colors = staging(L, count, sizeof *colors);
-  viewer_floats(L, 2, colors, count);
-  upload(self, COLORS, colors, count * sizeof *colors);
-  self->color_count = count / 4;
+  int location = viewer_int(L, 2), width = viewer_int(L, 3);
+  luaL_argcheck(L, location >= 0 && location < ATTRIBUTE_COUNT && width > 0, 2, "no such attribute");
+  if (lua_isnoneornil(L, 4)) return 0;
+  size_t count = lua_rawlen(L, 4);
+  float *numbers = staging(L, count, sizeof *numbers);
+  viewer_floats(L, 4, numbers, count);
+  upload(self, location, numbers, count * sizeof *numbers);
+  describe(self, location, width, count / (size_t)width, 0, 0);
   return 0;
 }
 
@@ -92,49 +105,35 @@ static int set_indices(lua_State *L) {
     if (indices[i] >= needed) needed = (size_t)indices[i] + 1;
   }
   upload(self, INDICES, indices, count * sizeof *indices);
-  self->index_count = count;
+  self->counts[INDICES] = count;
   self->vertices_needed = needed;
   return 0;
 }
 
 static int draw(lua_State *L) {
-  static const char *const sides[] = {"front", "back", "both", NULL};
-  static const GLenum culled[] = {GL_BACK, GL_FRONT, GL_NONE};
   const geometry *self = luaL_checkudata(L, 1, GEOMETRY);
-  GLenum cull = culled[luaL_checkoption(L, 2, NULL, sides)];
-  if (self->vertices_needed > self->vertex_count) return luaL_error(L, "a triangle names a missing vertex");
-
-  (cull ? glEnable : glDisable)(GL_CULL_FACE);
-  if (cull) glCullFace(cull);
+  (lua_toboolean(L, 2) ? glDisable : glEnable)(GL_CULL_FACE);
   (lua_toboolean(L, 3) ? glEnable : glDisable)(GL_BLEND);
   glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   glBindVertexArray(self->array);
-  (self->color_count >= self->vertex_count ? glEnableVertexAttribArray : glDisableVertexAttribArray)(COLOR);
-  glVertexAttrib4f(COLOR, 1, 1, 1, 1);
-  glDrawElements(GL_TRIANGLES, (GLsizei)self->index_count, GL_UNSIGNED_INT, NULL);
+  /* An attribute that is missing, or too short for the indices, reads as all ones: white, for a colour. */
+  for (GLuint location = 0; location < ATTRIBUTE_COUNT; location++) {
+    bool present = self->counts[location] >= self->vertices_needed;
+    (present ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
+    if (!present) glVertexAttrib4f(location, 1, 1, 1, 1);
+  }
+  glDrawElements(GL_TRIANGLES, (GLsizei)self->counts[INDICES], GL_UNSIGNED_INT, NULL);
   return 0;
 }
 
-static void describe(GLuint location, GLint width, size_t stride, size_t offset) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-  glVertexAttribPointer(location, width, GL_FLOAT, GL_FALSE, (GLsizei)stride, (const void *)offset);
-  glEnableVertexAttribArray(location);
-}
-
 static int new_geometry(lua_State *L) {
-  static const luaL_Reg methods[] = {{"__gc", delete_geometry}, {"colors", set_colors},     {"draw", draw},
+  static const luaL_Reg methods[] = {{"__gc", delete_geometry}, {"attribute", set_attribute},     {"draw", draw},
                                      {"indices", set_indices},  {"vertices", set_vertices}, {NULL, NULL}};
   geometry *self = viewer_new(L, sizeof *self, GEOMETRY, methods);
   glGenVertexArrays(1, &self->array);
   glGenBuffers(BUFFER_COUNT, self->buffers);
   glBindVertexArray(self->array);
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->buffers[INDICES]);
-  glBindBuffer(GL_ARRAY_BUFFER, self->buffers[VERTICES]);
-  describe(POSITION, 3, sizeof(vertex), offsetof(vertex, position));
-  describe(NORMAL, 3, sizeof(vertex), offsetof(vertex, normal));
-  describe(UV, 2, sizeof(vertex), offsetof(vertex, uv));
-  glBindBuffer(GL_ARRAY_BUFFER, self->buffers[COLORS]);
-  describe(COLOR, 4, 0, 0);
   return 1;
 }
 

@@ -20,6 +20,8 @@ if not wanted.disabled() and add_languages('cpp', required: wanted, native: fals
     ),
     dependencies: viewer_dependencies,
     gnu_symbol_visibility: 'hidden',
+    # OpenGL drivers keep memory and threads that do not survive being unloaded.
+    link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
     name_prefix: '',
   )
 endif

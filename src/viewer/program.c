@@ -5,6 +5,8 @@
 
 #define PROGRAM "poise.viewer.program"
 
+enum { MOST_MATRICES = 128 };
+
 static GLuint check_program(lua_State *L) {
   return *(GLuint *)luaL_checkudata(L, 1, PROGRAM);
 }
@@ -25,13 +27,14 @@ static int set(lua_State *L) {
     glUniform1i(uniform, viewer_int(L, 3));
     return 0;
   }
-  float values[16];
-  switch (viewer_floats(L, 3, values, 16)) {
-  case 3: glUniform3fv(uniform, 1, values); return 0;
-  case 4: glUniform4fv(uniform, 1, values); return 0;
-  case 16: glUniformMatrix4fv(uniform, 1, GL_FALSE, values); return 0;
-  default: return luaL_error(L, "%s: expected 3, 4 or 16 numbers", lua_tostring(L, 2));
+  float values[16 * MOST_MATRICES];
+  size_t count = viewer_floats(L, 3, values, sizeof values / sizeof values[0]);
+  switch (count) {
+  case 3: glUniform3fv(uniform, 1, values); break;
+  case 4: glUniform4fv(uniform, 1, values); break;
+  default: glUniformMatrix4fv(uniform, (GLsizei)(count / 16), GL_FALSE, values);
   }
+  return 0;
 }
 
 static void attach_shader(lua_State *L, GLuint program, GLenum stage, const char *source) {

@@ -18,9 +18,9 @@ local native = {}
 
 ---@class poise.viewer.Geometry
 ---@field vertices fun(self: self, vertices: poise.Vertices, count: integer): ...: number the lowest and highest x, y, z
----@field colors fun(self: self, rgba: number[])
+---@field attribute fun(self: self, location: integer, width: integer, numbers?: number[])
 ---@field indices fun(self: self, indices: integer[])
----@field draw fun(self: self, sides: "front"|"back"|"both", blended?: boolean)
+---@field draw fun(self: self, double_sided?: boolean, blended?: boolean)
 
 ---@class poise.viewer.Surface
 ---@field bind fun(self: self, unit: integer) as a texture

@@ -8,9 +8,6 @@ local FONTS = {
   "/usr/share/fonts/TTF/DejaVuSans.ttf",
 }
 
----@type poise.viewer.Device?
-local opened
-
 ---@return string?
 local function find_font()
   for _, path in ipairs(FONTS) do
@@ -24,7 +21,6 @@ end
 ---@return poise.viewer.Device? device
 ---@return string? message
 function device.open(window)
-  if opened and not window then return opened end
   local built, native = pcall(require, "poise_viewer")
   if not built then
     return nil, "this poise was built without its viewer: configure it with -Dviewer=enabled"
@@ -37,7 +33,6 @@ function device.open(window)
     gpu, why = native.open(find_font())
     why = why and ("cannot draw: %s (on Debian, install libegl1 and libgl1-mesa-dri)"):format(why)
   end
-  opened = opened or gpu
   return gpu, why
 end
 

@@ -34,7 +34,7 @@ local function studio(width, height, view, draw)
   end
   local gpu, message = device.open()
   if not gpu then return nil, message end
-  shared = shared or renderer.new(gpu)
+  shared = shared or renderer.new(gpu, true)
   local target, plain = assert(gpu.target(width, height, SAMPLES)), assert(gpu.target(width, height, 0))
   local index, fitted = 0, nil
   return function(areas)

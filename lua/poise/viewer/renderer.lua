@@ -22,6 +22,8 @@ local HORIZON = 1.3
 ---@field gpu poise.viewer.Device
 ---@field shapes poise.viewer.Shapes
 ---@field programs table<string, poise.viewer.Program>
+---@field program? poise.viewer.Program the one in use
+---@field uniforms? table those that it was last given
 ---@field shadows poise.viewer.Surface
 ---@field floor poise.Vertices
 local Renderer = {}
@@ -36,10 +38,11 @@ local function unit_floor()
 end
 
 ---@param gpu poise.viewer.Device
+---@param skin_in_shader boolean
 ---@return poise.viewer.Renderer
-function renderer.new(gpu)
+function renderer.new(gpu, skin_in_shader)
   local shadows = assert(gpu.shadow_map(SHADOW_SIZE))
-  local self = { gpu = gpu, shapes = shapes.new(gpu), programs = {}, shadows = shadows, floor = unit_floor() }
+  local self = { gpu = gpu, shapes = shapes.new(gpu, skin_in_shader), programs = {}, shadows = shadows, floor = unit_floor() }
   return setmetatable(self, Renderer)
 end
 
@@ -55,11 +58,32 @@ end
 function Renderer:use(variant, uniforms)
   local program = self.programs[variant] or self.gpu.program(shaders.source(variant))
   self.programs[variant] = program
+  if program == self.program and uniforms == self.uniforms then return program end
+  self.program, self.uniforms = program, uniforms
   program:use()
   for name, value in pairs(uniforms) do
     program:set(name, value)
   end
   return program
+end
+
+---@param solid poise.viewer.Solid
+---@param variant string
+---@param uniforms table<string, number[]|integer>
+function Renderer:draw_solid(solid, variant, uniforms)
+  local material, bones = solid.material, solid.shape.bones
+  local texture = variant ~= "DEPTH" and material.texture and self.shapes:of_texture(material.texture)
+  if texture then
+    texture:bind(0)
+    variant = material.alpha == "mask" and "TEXTURED MASKED" or "TEXTURED"
+  end
+  local program = self:use(variant .. (bones and " SKINNED" or ""), uniforms)
+  local color = material.color or WHITE
+  program:set("tint", { color[1], color[2], color[3], color[4] or 1 })
+  program:set("cutoff", { material.alpha_cutoff or 0.5, 0, 0 })
+  program:set("placement", solid.matrix)
+  if bones then program:set("bones", bones) end
+  solid.shape.geometry:draw(material.double_sided, material.alpha == "blend")
 end
 
 ---Draws the shadow map, fitted to the solids that are near enough to be seen.
@@ -80,10 +104,9 @@ function Renderer:cast_shadows(picture, view)
 
   -- The map's border stays clear, since whatever lies outside it takes the border's value.
   self.shadows:enter(0, 0, SHADOW_SIZE, SHADOW_SIZE, WHITE, 1)
-  local program = self:use("DEPTH", { camera = sun_camera })
+  local uniforms = { camera = sun_camera }
   for _, solid in ipairs(picture.solids) do
-    program:set("model", solid.matrix)
-    solid.shape.geometry:draw(solid.material.double_sided and "both" or "front")
+    self:draw_solid(solid, "DEPTH", uniforms)
   end
   self.shadows:bind(SHADOW_UNIT)
 
@@ -96,29 +119,6 @@ function Renderer:cast_shadows(picture, view)
   }
 end
 
----@param solids poise.viewer.Solid[]
----@param uniforms table<string, number[]|integer>
----@param blended boolean whether to draw the solids that can be seen through, or the others
-function Renderer:draw_solids(solids, uniforms, blended)
-  local program, in_use
-  for _, solid in ipairs(solids) do
-    local material = solid.material
-    if (material.alpha == "blend") == blended then
-      local texture = material.texture and self.shapes:of_texture(material.texture)
-      local variant = (texture and "TEXTURED " or "") .. (material.alpha == "mask" and "MASKED" or "")
-      if variant ~= in_use then
-        program, in_use = self:use(variant, uniforms), variant
-      end
-      if texture then texture:bind(0) end
-      local color = material.color or WHITE
-      program:set("tint", { color[1], color[2], color[3], color[4] or 1 })
-      program:set("cutoff", { material.alpha_cutoff or 0.5, 0, 0 })
-      program:set("model", solid.matrix)
-      solid.shape.geometry:draw(material.double_sided and "both" or "front", blended)
-    end
-  end
-end
-
 ---@param ground? poise.Vertices
 ---@param view poise.viewer.Camera
 ---@param uniforms table<string, number[]|integer>
@@ -127,8 +127,8 @@ function Renderer:draw_ground(ground, view, uniforms)
   local program = self:use("GROUND", uniforms)
   program:set("backdrop", BACKDROP)
   program:set("haze", { x, 0, z, reach })
-  program:set("model", ground and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
-  self.shapes:of_vertices(ground or self.floor).geometry:draw("front")
+  program:set("placement", ground and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
+  self.shapes:of_vertices(ground or self.floor).geometry:draw()
 end
 
 ---Call it between the device's begin_frame and end_frame.
@@ -149,9 +149,13 @@ function Renderer:draw(picture, target, area, density)
     edges[i] = math.floor(edge * (density or 1))
   end
   target:enter(edges[1], edges[2], edges[3], edges[4], BACKDROP, 0)
-  self:draw_solids(picture.solids, uniforms, false)
+  for _, solid in ipairs(picture.solids) do
+    if solid.material.alpha ~= "blend" then self:draw_solid(solid, "", uniforms) end
+  end
   if picture.ground ~= false then self:draw_ground(picture.ground or nil, view, uniforms) end
-  self:draw_solids(picture.solids, uniforms, true)
+  for _, solid in ipairs(picture.solids) do
+    if solid.material.alpha == "blend" then self:draw_solid(solid, "", uniforms) end
+  end
 
   local brush = painter.new(self.gpu, area, lens)
   for _, mark in ipairs(picture.marks) do

@@ -6,7 +6,9 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
-uniform mat4 model, camera, sun_camera;
+layout(location = 4) in vec4 slots;
+layout(location = 5) in vec4 weights;
+uniform mat4 placement, camera, sun_camera, bones[128];
 uniform vec4 tint;
 uniform vec3 sun, to_eye, shadow_bias;
 out vec3 in_sun;
@@ -15,6 +17,11 @@ out vec3 direct;
 out vec2 surface;
 
 void main() {
+  mat4 model = placement;
+#ifdef SKINNED
+  ivec4 slot = ivec4(slots);
+  model *= bones[slot.x] * weights.x + bones[slot.y] * weights.y + bones[slot.z] * weights.z + bones[slot.w] * weights.w;
+#endif
   vec4 world = model * vec4(position, 1);
   gl_Position = camera * world;
 #ifndef DEPTH
@@ -76,7 +83,7 @@ void main() {
 }
 ]]
 
----@param variant string any of DEPTH, GROUND, TEXTURED and MASKED, with spaces between
+---@param variant string any of DEPTH, GROUND, SKINNED, TEXTURED and MASKED, with spaces between
 ---@return string vertex
 ---@return string fragment
 function shaders.source(variant)

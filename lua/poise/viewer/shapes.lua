@@ -1,4 +1,6 @@
 -- Keeps OpenGL's copies of meshes, vertices and textures for as long as poise keeps the originals.
+local skin = require "poise.viewer.skin"
+
 local shapes = {}
 
 ---@class poise.viewer.Shape
@@ -6,10 +8,11 @@ local shapes = {}
 ---@field bounds number[] the lowest x, y and z, then the highest
 ---@field shape_version? integer
 ---@field triangle_version? integer
----@field colors? number[]
+---@field bones? number[] the skinning matrices, if the shader is to move it
 
 ---@class poise.viewer.Shapes
 ---@field gpu poise.viewer.Device
+---@field skins? table<poise.Mesh, poise.viewer.Skin|false> nil if poise is to do all the skinning
 ---@field uploaded table<poise.Vertices, poise.viewer.Shape>
 ---@field deformed table<poise.Mesh, poise.Vertices[]> a set for each time that the mesh is drawn in a frame
 ---@field uses table<poise.Mesh, integer> in this frame
@@ -23,9 +26,11 @@ local function weak_keys()
 end
 
 ---@param gpu poise.viewer.Device
+---@param skin_in_shader boolean
 ---@return poise.viewer.Shapes
-function shapes.new(gpu)
+function shapes.new(gpu, skin_in_shader)
   local self = { gpu = gpu, uploaded = weak_keys(), deformed = weak_keys(), uses = {}, textures = weak_keys() }
+  self.skins = skin_in_shader and weak_keys() or nil
   return setmetatable(self, Shapes)
 end
 
@@ -41,7 +46,7 @@ function Shapes:of_vertices(vertices, mesh)
   local shape = self.uploaded[vertices]
   if not shape then
     shape = { geometry = self.gpu.geometry(), bounds = {} }
-    shape.geometry:colors(mesh and mesh:attribute("colors") or {})
+    if mesh then skin.color(shape.geometry, mesh) end
     self.uploaded[vertices] = shape
   end
   local shape_version, triangle_version = vertices:version()
@@ -57,6 +62,11 @@ end
 ---@param pose poise.Pose
 ---@return poise.viewer.Shape
 function Shapes:of_mesh(mesh, pose)
+  local skins = self.skins
+  if skins and skins[mesh] == nil then skins[mesh] = skin.new(self.gpu, mesh, pose) or false end
+  local shape = skins and skins[mesh] and skin.pose(skins[mesh] --[[@as poise.viewer.Skin]], mesh:matrices(pose))
+  if shape then return shape end
+
   local sets, use = self.deformed[mesh] or {}, (self.uses[mesh] or 0) + 1
   self.deformed[mesh], self.uses[mesh] = sets, use
   sets[use] = mesh:deform(pose, sets[use])
