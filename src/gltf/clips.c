@@ -5,9 +5,6 @@
 
 enum { MOST_KEYS = 1 << 24 };
 
-/* What a clip costs for each joint before it has any keys, in the units of gltf_spend. */
-enum { JOINT_WORK = 16 };
-
 /* False for a channel that moves something other than a node, which glTF says to ignore. */
 static bool find_property(gltf_reader *reader, const cJSON *target, poise_property *out) {
   static const char *const paths[] = {
@@ -73,8 +70,7 @@ static bool read_channel(gltf_reader *reader, const cJSON *json, const gltf_list
 
 static bool read_animation(gltf_reader *reader, const cJSON *animation, void *scratch, poise_clip_def *def) {
   gltf_list channels, samplers;
-  if (!gltf_spend(reader, (uint64_t)reader->nodes.count * JOINT_WORK) ||
-      !gltf_list_of(reader, animation, "channels", scratch, &channels) ||
+  if (!gltf_list_of(reader, animation, "channels", scratch, &channels) ||
       !gltf_list_of(reader, animation, "samplers", scratch, &samplers)) {
     return false;
   }
@@ -106,7 +102,8 @@ bool gltf_read_clips(gltf_reader *reader, void *model, poise_model_parts *parts)
   if (!clips) return false;
   for (int i = 0; i < animations->count; i++) {
     clips[i] = create_clip(reader, animations->items[i]);
-    bool kept = clips[i] && poise_keep(model, clips[i], reader->error);
+    bool kept = clips[i] && gltf_spend(reader, poise_bytes_of(clips[i]) / sizeof(float)) &&
+                poise_keep(model, clips[i], reader->error);
     poise_release(clips[i]);
     if (!kept) return gltf_within(reader, animations, i);
   }

@@ -107,35 +107,32 @@ static size_t folder_length(const char *path) {
   return length;
 }
 
-/* The checks come after unescaping, so that no spelling gets round them. */
+/* The checks come after unescaping and simplifying, so that no spelling gets round them. */
 static bool resolve(gltf_reader *reader, const char *uri, char path[LONGEST_PATH]) {
   const char *model = reader->files[0].path;
   size_t folder = folder_length(model);
   if (folder + strlen(uri) >= LONGEST_PATH) {
     return FAIL(reader->error, "uri: the path is over the limit of %d bytes", LONGEST_PATH - 1);
   }
-  char named[LONGEST_PATH];
-  unescape(uri, named);
+  char unescaped[LONGEST_PATH], simplified[LONGEST_PATH];
+  unescape(uri, unescaped);
+  bool climbs = simplify(unescaped, simplified), rooted = unescaped[0] == '/';
+  const char *named = rooted ? unescaped : simplified;
 
-  size_t scheme = strcspn(named, ":/");
-  bool has_scheme = named[scheme] == ':', has_drive = has_scheme && scheme == 1;
-  if ((has_scheme && !has_drive) || strncmp(named, "//", 2) == 0) {
+  size_t first_step = strcspn(named, ":/");
+  bool has_colon = named[first_step] == ':', has_drive = has_colon && first_step == 1;
+  if ((has_colon && !has_drive) || (rooted && named[1] == '/')) {
     return FAIL(reader->error, "uri: \"%.200s\" is not a local path, and poise never uses the network", uri);
   }
-  bool outside = named[0] == '/' || has_drive;
-  if (outside) {
-    memcpy(path, named, strlen(named) + 1);
-  } else {
-    memcpy(path, model, folder);
-    outside = simplify(named, path + folder);
-    /* Simplifying "./c:/x" brings a drive or a scheme to the front. */
-    outside |= path[folder + strcspn(path + folder, ":/")] == ':';
+  bool absolute = rooted || has_drive;
+  if ((absolute || climbs) && !reader->options.allow_outside) {
+    return FAIL(reader->error, "uri: \"%.200s\" is outside the model's folder: move it, or set allow_outside",
+                uri);
   }
-  if (!outside || reader->options.allow_outside) return true;
-  return FAIL(reader->error,
-              "uri: \"%.200s\" is outside the model's folder: move the file, or load with "
-              "allow_outside",
-              uri);
+  if (absolute) folder = 0;
+  memcpy(path, model, folder);
+  memcpy(path + folder, named, strlen(named) + 1);
+  return true;
 }
 
 bool gltf_read_uri(gltf_reader *reader, const char *uri, gltf_bytes *out) {

@@ -50,7 +50,9 @@ local function padded(bytes, filler)
   return bytes .. filler:rep(-#bytes % 4)
 end
 
+-- It also marks empty tables as objects, since glTF has no empty lists.
 local function keys_within(value, keys)
+  if next(value) == nil then setmetatable(value, { __jsontype = "object" }) end
   for key, item in pairs(value) do
     if type(key) == "string" then table.insert(keys, key) end
     if type(item) == "table" then keys_within(item, keys) end

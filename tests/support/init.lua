@@ -96,4 +96,28 @@ function support.raises(action, ...)
   support.mentions(message, ...)
 end
 
+local function live_allocations(probe)
+  -- Twice, since a finaliser can free the last use of another value.
+  collectgarbage()
+  collectgarbage()
+  return (select(2, probe.allocations()))
+end
+
+-- Runs `action` once for each allocation that it makes, failing that one. Each run must raise and leak nothing.
+function support.fail_each_allocation(action)
+  local probe = require "probe"
+  local live, made = live_allocations(probe), probe.allocations()
+  action()
+  local count = probe.allocations() - made
+  assert(count > 0, "nothing was allocated")
+  for nth = 1, count do
+    probe.fail(nth)
+    local succeeded, message = pcall(action)
+    probe.fail()
+    assert(not succeeded, ("allocation %d of %d failed unnoticed"):format(nth, count))
+    support.mentions(message, "out of memory")
+  end
+  assert.equal(live, live_allocations(probe))
+end
+
 return support
