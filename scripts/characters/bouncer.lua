@@ -1,0 +1,7 @@
+-- The stout bear. Change a number and save: a world that is watching picks it up at once.
+return {
+  model = require "models.bouncer",
+  clips = { sit_down = { "sit_down", loop = false } },
+  tea = { bob = 1 },
+  cape = { joint = "cape" },
+}
