@@ -13,6 +13,7 @@ subdir('curve')
 subdir('pose')
 subdir('ik')
 subdir('mesh')
+subdir('cape')
 subdir('gltf')
 
 core_library = static_library('poise_core', core_sources,

@@ -9,10 +9,10 @@ local poise = {
   pose = core.pose,
   mask = core.mask,
   mesh = core.mesh,
+  bezier = core.bezier,
+  path = core.path,
+  ribbon = core.ribbon,
   ik = { two_bone = core.two_bone },
 }
-
-poise.bezier = core.bezier
-poise.path = core.path
 
 return poise

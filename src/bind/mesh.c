@@ -25,7 +25,6 @@ static int deform(lua_State *L) {
     return bind_filled(L, &error);
   }
   poise_vertices *vertices = bind_check(L, 3, &bind_vertices_type);
-  if (!vertices->mesh) bind_raise(L, "vertices: only those that deform has returned can be passed back");
   if (!poise_vertices_deform(vertices, mesh, pose, &error)) bind_raise(L, "%s", error.message);
   lua_settop(L, 3);
   return 1;

@@ -5,19 +5,23 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
+  X(bezier)                                                                                                  \
   X(clip)                                                                                                    \
   X(draft)                                                                                                   \
+  X(field)                                                                                                   \
   X(mask)                                                                                                    \
   X(material)                                                                                                \
-  X(bezier)                                                                                                  \
-  X(path)                                                                                                    \
   X(math)                                                                                                    \
+  X(memo)                                                                                                    \
   X(mesh)                                                                                                    \
   X(mesh_def)                                                                                                \
   X(model)                                                                                                   \
   X(nearest)                                                                                                 \
+  X(path)                                                                                                    \
   X(pose)                                                                                                    \
+  X(ribbon)                                                                                                  \
   X(skeleton)                                                                                                \
+  X(style)                                                                                                   \
   X(two_bone)                                                                                                \
   X(vertices)
 

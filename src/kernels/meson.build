@@ -1,6 +1,7 @@
 kernel_sources = files(
   'blend.c',
   'hierarchy.c',
+  'ribbon.c',
   'sample.c',
   'skin.c',
 )

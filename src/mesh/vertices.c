@@ -12,17 +12,22 @@ poise_vertices *poise_vertices_create(const void *sibling, poise_error *error) {
   return vertices;
 }
 
-bool poise_vertices_resize(poise_vertices *vertices, int count, int index_count, poise_error *error) {
-  if (!RESERVE(vertices, vertices->items, (size_t)count, error)) return false;
-  if (!RESERVE(vertices, vertices->indices, (size_t)index_count, error)) return false;
-  vertices->count = count;
-  vertices->index_count = index_count;
-  return true;
+bool poise_vertices_reserve(poise_vertices *vertices, int count, int index_count, poise_error *error) {
+  return RESERVE(vertices, vertices->items, (size_t)count, error) &&
+         RESERVE(vertices, vertices->indices, (size_t)index_count, error);
 }
 
-static void copy_triangles(poise_vertices *vertices) {
-  const uint32_t *from = vertices->mesh->def.indices;
-  int second = vertices->mirrored ? 2 : 1;
+void poise_vertices_adopt(poise_vertices *vertices, const poise_mesh *mesh, bool mirrored) {
+  if (vertices->mesh == mesh && vertices->mirrored == mirrored) return;
+  poise_retain(mesh);
+  poise_release(vertices->mesh);
+  vertices->mesh = mesh;
+  vertices->mirrored = mirrored;
+  vertices->count = mesh->def.vertex_count;
+  vertices->index_count = mesh->def.index_count;
+
+  const uint32_t *from = mesh->def.indices;
+  int second = mirrored ? 2 : 1;
   for (int i = 0; i < vertices->index_count; i += 3) {
     vertices->indices[i] = from[i];
     vertices->indices[i + 1] = from[i + second];
@@ -33,17 +38,10 @@ static void copy_triangles(poise_vertices *vertices) {
 
 bool poise_vertices_deform(poise_vertices *vertices, const poise_mesh *mesh, poise_pose *pose,
                            poise_error *error) {
-  bool same_mesh = vertices->mesh == mesh;
-  if (!same_mesh) {
-    if (!poise_vertices_resize(vertices, mesh->def.vertex_count, mesh->def.index_count, error)) return false;
-    poise_retain(mesh);
-    poise_release(vertices->mesh);
-    vertices->mesh = mesh;
-  }
-  bool was_mirrored = vertices->mirrored;
-  vertices->mirrored = poise_mesh_deform(mesh, pose, vertices->items, sizeof *vertices->items);
+  if (!poise_vertices_reserve(vertices, mesh->def.vertex_count, mesh->def.index_count, error)) return false;
+  bool mirrored = poise_mesh_deform(mesh, pose, vertices->items, sizeof *vertices->items);
+  poise_vertices_adopt(vertices, mesh, mirrored);
   vertices->shape_version++;
-  if (!same_mesh || vertices->mirrored != was_mirrored) copy_triangles(vertices);
   return true;
 }
 

@@ -6,7 +6,7 @@
 
 #include <poise/mesh.h>
 
-/* Whoever writes to `items` or `indices` adds 1 to that array's version. */
+/* Whoever writes to `items` adds 1 to the shape's version. */
 struct poise_vertices {
   poise_object object;
   poise_vertex *items;
@@ -14,7 +14,7 @@ struct poise_vertices {
   int count, index_count;
   uint32_t shape_version, triangle_version;
 
-  /* For poise_vertices_deform: whose triangles `indices` holds, and which way round. */
+  /* Whose triangles `indices` holds, and which way round. */
   const poise_mesh *mesh;
   bool mirrored;
 };
@@ -22,8 +22,11 @@ struct poise_vertices {
 /* Empty, with the allocator of `sibling`. */
 poise_vertices *poise_vertices_create(const void *sibling, poise_error *error);
 
-/* Sets both counts. It allocates only to grow, and on failure the counts and contents stay as they were. */
-bool poise_vertices_resize(poise_vertices *vertices, int count, int index_count, poise_error *error);
+/* Makes room. It allocates only to grow, and the counts and contents stay as they were. */
+bool poise_vertices_reserve(poise_vertices *vertices, int count, int index_count, poise_error *error);
+
+/* Takes on a mesh's counts and triangles, for which there must be room. */
+void poise_vertices_adopt(poise_vertices *vertices, const poise_mesh *mesh, bool mirrored);
 
 /* Fills them from any mesh. It can fail only when the mesh is another than last time. */
 bool poise_vertices_deform(poise_vertices *vertices, const poise_mesh *mesh, poise_pose *pose,

@@ -1,5 +1,4 @@
 local poise = require "poise"
-local probe = require "probe"
 local support = require "support"
 local near = support.near
 
@@ -145,20 +144,8 @@ describe("a path", function()
   end)
 
   it("reports running out of memory, and leaks nothing", function()
-    collectgarbage()
-    local _, live = probe.allocations()
-    local failures = 0
-    repeat
-      probe.fail(failures + 1)
-      local built, message = pcall(function()
-        return uneven():range(0.5, 3):length()
-      end)
-      probe.fail()
-      if not built then support.mentions(message, "out of memory") end
-      failures = failures + 1
-    until built
-    collectgarbage()
-    assert.is_true(failures > 4)
-    assert.equal(live, select(2, probe.allocations()))
+    support.fail_each_allocation(function()
+      return uneven():range(0.5, 3)
+    end)
   end)
 end)

@@ -62,3 +62,20 @@ function Path:tangent(distance) end
 ---@param to number
 ---@return poise.Path
 function Path:range(from, to) end
+
+---A mesh made ready to bend along its Z axis.
+---@class poise.Ribbon
+local Ribbon = {}
+
+---@param mesh poise.Mesh
+---@param options? { rounding?: number } how near in z, as a share of the length, vertices must be to share a ring
+---@return poise.Ribbon
+function core.ribbon(mesh, options) end
+
+---Lays the mesh's least z at the distance `from`, and its greatest at `to`.
+---@param path poise.Path
+---@param from? number 0 if absent
+---@param to? number the path's end if absent
+---@param vertices? poise.Vertices an earlier result, to use again
+---@return poise.Vertices
+function Ribbon:deform(path, from, to, vertices) end

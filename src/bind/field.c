@@ -1,0 +1,246 @@
+/* A world's capes, by slot. The picture shows a change after the next update, even one of no time. */
+#include "bind/cape_types.h"
+#include "bind/curve_types.h"
+#include "bind/mesh_types.h"
+#include "bind/modules.h"
+
+static poise_field *check_field(lua_State *L) {
+  return bind_check(L, 1, &bind_field_type);
+}
+
+static poise_cape *check_cape(lua_State *L) {
+  poise_cape *cape = poise_field_cape(check_field(L), bind_integer(L, 2, "slot", 1, INT32_MAX) - 1);
+  if (!cape) bind_raise(L, "slot: it holds no cape");
+  return cape;
+}
+
+static int check_segment(lua_State *L, const poise_cape *cape) {
+  return bind_integer(L, 3, "segment", 1, poise_cape_count(cape)) - 1;
+}
+
+static poise_cell check_cell(lua_State *L, int index) {
+  int x = bind_integer(L, index, "x", -POISE_MAX_CELL, POISE_MAX_CELL);
+  return (poise_cell){x, bind_integer(L, index + 1, "z", -POISE_MAX_CELL, POISE_MAX_CELL)};
+}
+
+static int push_slot(lua_State *L, const poise_cape *cape, const poise_error *error) {
+  if (!cape) return bind_refuse(L, error);
+  lua_pushinteger(L, poise_cape_slot(cape) + 1);
+  return 1;
+}
+
+/* ---- The whole field ---- */
+
+static int create(lua_State *L) {
+  poise_memo *ground = bind_check(L, 1, &bind_memo_type);
+  poise_error error;
+  void **box = bind_box(L, &bind_field_type);
+  *box = poise_field_create(ground, &error);
+  return bind_filled(L, &error);
+}
+
+static poise_style **check_styles(lua_State *L, int index, const poise_field *field) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  poise_style **styles = bind_scratch(L, (size_t)poise_field_slots(field), sizeof(poise_style *));
+  for (int slot = 0; slot < poise_field_slots(field); slot++) {
+    (void)lua_rawgeti(L, index, slot + 1);
+    if (poise_field_cape(field, slot)) styles[slot] = bind_check(L, -1, &bind_style_type);
+    lua_pop(L, 1);
+  }
+  return styles;
+}
+
+static int copy(lua_State *L) {
+  const poise_field *field = check_field(L);
+  poise_memo *ground = bind_check(L, 2, &bind_memo_type);
+  poise_style **styles = check_styles(L, 3, field);
+  poise_oracle oracle = bind_oracle(L);
+  poise_error error;
+  void **box = bind_box(L, &bind_field_type);
+  *box = poise_field_copy(field, ground, styles, &oracle, &error);
+  return *box ? bind_filled(L, &error) : bind_refuse(L, &error);
+}
+
+static int update(lua_State *L) {
+  poise_field *field = check_field(L);
+  double dt = bind_number(L, 2, "dt");
+  int segments = poise_field_advance(field, fmax(dt, 0));
+  poise_field_deform(field, 0, segments);
+  lua_pushboolean(L, segments > 0);
+  return 1;
+}
+
+static int finish(lua_State *L) {
+  poise_field_finish(check_field(L));
+  return 0;
+}
+
+static int height(lua_State *L) {
+  const poise_field *field = check_field(L);
+  double x = bind_coordinate(L, 2, "x"), z = bind_coordinate(L, 3, "z"), y;
+  poise_oracle oracle = bind_oracle(L);
+  poise_error error;
+  if (!poise_field_height(field, x, z, &oracle, &y, &error)) return bind_refuse(L, &error);
+  lua_pushnumber(L, y);
+  return 1;
+}
+
+static int top(lua_State *L) {
+  const poise_field *field = check_field(L);
+  int segment;
+  const poise_cape *cape = poise_field_top(field, check_cell(L, 2), &segment);
+  if (!cape) return 0;
+  lua_pushinteger(L, poise_cape_slot(cape) + 1);
+  lua_pushinteger(L, segment + 1);
+  return 2;
+}
+
+/* ---- Changing one cape ---- */
+
+static int add(lua_State *L) {
+  poise_field *field = check_field(L);
+  poise_cape_def def = {
+      .style = bind_check(L, 2, &bind_style_type), .worn = lua_toboolean(L, 5), .loose = lua_toboolean(L, 6)};
+  lua_settop(L, 4);
+  def.count = bind_length(L, 3, "cells") / 2 - 2;
+  if (def.count < 1 || def.count > POISE_MAX_CAPE_CELLS) bind_raise(L, "cells: too few or too many");
+  poise_cell *cells = bind_scratch(L, (size_t)def.count + 2, sizeof *cells);
+  for (int i = 0; i < def.count + 2; i++) {
+    (void)lua_rawgeti(L, 3, 2 * i + 1);
+    (void)lua_rawgeti(L, 3, 2 * i + 2);
+    int x = bind_integer(L, -2, "x", -POISE_MAX_CELL - 1, POISE_MAX_CELL + 1);
+    cells[i] = (poise_cell){x, bind_integer(L, -1, "z", -POISE_MAX_CELL - 1, POISE_MAX_CELL + 1)};
+    lua_pop(L, 2);
+  }
+  def.cells = cells;
+  if (!lua_isnil(L, 4)) {
+    double *orders = bind_scratch(L, (size_t)def.count + 1, sizeof *orders);
+    bind_doubles(L, 4, "order", orders, def.count + 1);
+    def.orders = orders;
+  }
+  poise_oracle oracle = bind_oracle(L);
+  poise_error error;
+  return push_slot(L, poise_field_add(field, &def, &oracle, &error), &error);
+}
+
+static int move(lua_State *L) {
+  poise_cape *cape = check_cape(L);
+  poise_cell to = check_cell(L, 3);
+  poise_oracle oracle = bind_oracle(L);
+  poise_error error;
+  if (!poise_cape_move(cape, to, lua_toboolean(L, 5), &oracle, &error)) return bind_refuse(L, &error);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+static int check_kept(lua_State *L, const poise_cape *cape) {
+  return bind_integer(L, 3, "segments", 1, poise_cape_count(cape) - 1);
+}
+
+static int tear(lua_State *L) {
+  poise_cape *cape = check_cape(L);
+  poise_error error;
+  return push_slot(L, poise_cape_tear(cape, check_kept(L, cape), &error), &error);
+}
+
+static int shorten(lua_State *L) {
+  poise_cape *cape = check_cape(L);
+  poise_cape_shorten(cape, check_kept(L, cape));
+  return 0;
+}
+
+static int remove_cape(lua_State *L) {
+  poise_cape_remove(check_cape(L));
+  return 0;
+}
+
+static int dress(lua_State *L) {
+  poise_cape *cape = check_cape(L);
+  luaL_checktype(L, 3, LUA_TTABLE);
+  for (int i = 0; i < poise_cape_count(cape); i++) {
+    (void)lua_rawgeti(L, 3, i + 1);
+    poise_cape_dress(cape, i, bind_integer(L, -1, "variant", 1, INT32_MAX) - 1);
+    lua_pop(L, 1);
+  }
+  return 0;
+}
+
+static int take_off(lua_State *L) {
+  poise_cape_take_off(check_cape(L));
+  return 0;
+}
+
+/* ---- Reading one cape ---- */
+
+static int moving(lua_State *L) {
+  lua_pushboolean(L, poise_cape_moving(check_cape(L)));
+  return 1;
+}
+
+static int cell(lua_State *L) {
+  const poise_cape *cape = check_cape(L);
+  int count = poise_cape_count(cape), index = bind_integer(L, 3, "segment", 0, count + 1);
+  poise_cell found = poise_cape_cell(cape, index);
+  lua_pushinteger(L, found.x);
+  lua_pushinteger(L, found.z);
+  if (index > count) return 2;
+  lua_pushnumber(L, poise_cape_order(cape, index));
+  return 3;
+}
+
+static int vertices(lua_State *L) {
+  const poise_cape *cape = check_cape(L);
+  bind_push(L, &bind_vertices_type, poise_cape_vertices(cape, check_segment(L, cape)));
+  return 1;
+}
+
+static int path(lua_State *L) {
+  const poise_cape *cape = check_cape(L);
+  bool whole = lua_isnoneornil(L, 3);
+  int first = whole ? 0 : check_segment(L, cape);
+  poise_error error;
+  void **box = bind_box(L, &bind_path_type);
+  *box = poise_cape_path(cape, first, whole ? poise_cape_count(cape) : 1, &error);
+  return bind_filled(L, &error);
+}
+
+static int wearer(lua_State *L) {
+  poise_wearer found = poise_cape_wearer(check_cape(L));
+  bind_push_floats(L, found.position.raw, 3);
+  lua_pushnumber(L, found.yaw);
+  bind_push_floats(L, found.ribbon_end.position.raw, 3);
+  bind_push_floats(L, found.ribbon_end.rotation.raw, 4);
+  return 11;
+}
+
+const bind_type bind_field_type = {
+    .name = "poise.field",
+    .methods = (const luaL_Reg[]){{"copy", copy},
+                                  {"update", update},
+                                  {"finish", finish},
+                                  {"height", height},
+                                  {"top", top},
+                                  {"add", add},
+                                  {"move", move},
+                                  {"tear", tear},
+                                  {"shorten", shorten},
+                                  {"remove", remove_cape},
+                                  {"dress", dress},
+                                  {"take_off", take_off},
+                                  {"moving", moving},
+                                  {"cell", cell},
+                                  {"vertices", vertices},
+                                  {"path", path},
+                                  {"wearer", wearer},
+                                  {0}},
+};
+
+void bind_open_field(lua_State *L) {
+  bind_define(L, &bind_field_type);
+  lua_pushcfunction(L, create);
+  lua_setfield(L, -2, "field");
+  lua_pushinteger(L, POISE_MAX_CAPE_CELLS);
+  lua_setfield(L, -2, "MAX_CAPE_CELLS");
+  lua_pushinteger(L, POISE_MAX_CELL);
+  lua_setfield(L, -2, "MAX_CELL");
+}

@@ -1,0 +1,166 @@
+/* The inside of a field.
+ *
+ * A cape is a chain of visits to cells. Its last visit is the one that leads, which has no cloth yet since
+ * the way out of it is not known. A position along a cape is measured in cells from its first visit's entry
+ * edge, so whole numbers are the edges that it crosses. */
+#ifndef POISE_CAPE_CAPE_H
+#define POISE_CAPE_CAPE_H
+
+#include "cape/field.h"
+
+typedef struct cape_visit {
+  poise_cell cell, heading; /* the heading is the step that entered the cell */
+  double order;             /* in one cell, the greater lies on top */
+  double left_at;           /* when the picture starts to leave it */
+  const drape_patch *patch; /* NULL while it leads */
+
+  /* Of the entry edge, as shown. */
+  float level, lift;
+  float freedom; /* to bounce: it falls from 1 to 0 under another cape */
+
+  poise_cape *cape;
+  int64_t serial;                    /* 1 more than the visit behind it */
+  struct cape_visit *behind, *ahead; /* along the cape */
+  struct cape_visit *below, *above;  /* in the cell */
+  int floor;                         /* the least level that clears what is below */
+  struct cape_visit *waiting;        /* the visit whose floor is waiting for this one's */
+} cape_visit;
+
+typedef struct cape_move {
+  double start, duration;
+} cape_move;
+
+typedef struct cape_segment {
+  int variant;
+  poise_vertices *vertices; /* held, with room for any variant */
+} cape_segment;
+
+typedef struct cape_spring {
+  double value, velocity;
+} cape_spring;
+
+/* All of a cape that a copy takes as it is. */
+typedef struct cape_state {
+  int64_t trail; /* shared with the pieces torn from it */
+  bool worn, loose;
+  double front;       /* where the picture's first ring is */
+  double anchor;      /* its tail goes no further back */
+  int torn_at;        /* how many segments went before a loose piece */
+  cape_spring spring; /* 1 at a steady walk */
+  bool settling;
+} cape_state;
+
+struct poise_cape {
+  poise_field *field;
+  int slot;
+  poise_style *style; /* held */
+  cape_state state;
+
+  cape_visit **visits; /* from the oldest that the picture still needs */
+  int visit_count;
+  cape_segment *segments;
+  int count;
+  cape_move *moves; /* not yet played out */
+  int move_count;
+
+  bool stale;    /* its vertices are out of date */
+  int first_job; /* among the segments to deform, or -1 */
+};
+
+typedef struct field_state {
+  double time;
+  double clock; /* the greatest order so far */
+  int64_t trails;
+  double settle_speed; /* levels a second */
+  bool unstacked;      /* floors may be higher than they need be */
+} field_state;
+
+struct poise_field {
+  poise_object object;
+  poise_memo *ground; /* held */
+  field_state state;
+  poise_cape **capes;
+  int slots, first_free;
+  poise_map tops; /* from a cell to its top visit */
+  bool awake;     /* the next advance has work to do */
+};
+
+static inline cape_visit *cape_lead(const poise_cape *cape) {
+  return cape->visits[cape->visit_count - 1];
+}
+
+static inline void cape_touch(poise_cape *cape) {
+  cape->stale = cape->field->awake = true;
+}
+
+static inline poise_cell cell_minus(poise_cell a, poise_cell b) {
+  return (poise_cell){a.x - b.x, a.z - b.z};
+}
+
+static inline bool cell_equal(poise_cell a, poise_cell b) {
+  return a.x == b.x && a.z == b.z;
+}
+
+/* The next cape from `*slot` on, for `for (int slot = 0; (cape = field_next(field, &slot));)`. */
+static inline poise_cape *field_next(const poise_field *field, int *slot) {
+  while (*slot < field->slots && !field->capes[*slot]) ++*slot;
+  return *slot < field->slots ? field->capes[(*slot)++] : NULL;
+}
+
+/* ---- Parts (cape.c). After a failure, poise_cape_remove clears up a half-built cape. ---- */
+
+/* Empty. `slot` must be free. */
+poise_cape *poise_cape_create(poise_field *field, int slot, poise_style *style, poise_error *error);
+int poise_field_free_slot(poise_field *field);
+
+/* Appends a copy of `model` as the visit that leads. It is not yet in its cell's stack. */
+bool poise_cape_push_visit(poise_cape *cape, const cape_visit *model, poise_error *error);
+void poise_cape_pop_visit(poise_cape *cape);
+void poise_cape_drop_tail(poise_cape *cape, int visits);
+
+/* Appends a segment, with new vertices if `model` is NULL. */
+bool poise_cape_push_segment(poise_cape *cape, const cape_segment *model, poise_error *error);
+
+/* Samples the ground of a visit's cell, and finds its patch if it does not lead. */
+bool poise_visit_lay(cape_visit *visit, const poise_oracle *oracle, poise_error *error);
+
+/* A loose piece's last visit only marks its front edge, so it is in no stack. */
+static inline bool visit_is_stacked(const cape_visit *visit) {
+  return visit->ahead || !visit->cape->state.loose;
+}
+
+/* ---- Stacks (stacking.c) ---- */
+
+bool poise_stack_insert(cape_visit *visit, poise_error *error);
+bool poise_stack_insert_all(poise_cape *cape, poise_error *error);
+void poise_stack_remove(cape_visit *visit); /* accepts one that was never inserted */
+
+/* Whether another ribbon lies over it. */
+bool poise_visit_covered(const cape_visit *visit);
+
+/* Gives levels to a cape's visits from `first` on, which have just been inserted. If they went under
+ * something, every floor is worked out again and `*rise` says how many levels any cloth must now climb. */
+bool poise_stack_admit(poise_cape *cape, int first, bool under, const poise_oracle *oracle, float *rise,
+                       poise_error *error);
+
+/* Asks for the lift of every level that is shown or due. */
+bool poise_stack_ask(poise_cape *cape, int first, const poise_oracle *oracle, poise_error *error);
+
+void poise_stack_solve(poise_field *field);
+
+/* Moves the levels shown toward those due. An infinite `dt` gets them there. */
+void poise_stack_settle(poise_field *field, double dt);
+double poise_stack_settle_time(const poise_cape *cape, float levels);
+
+/* ---- The picture (motion.c) ---- */
+
+/* The position of the ring after `segments` segments. Subtracting a whole number from it is exact as a float.
+ */
+double poise_cape_seam(const poise_cape *cape, int segments);
+
+/* The visit with cloth that a position falls in. */
+static inline int cape_visit_at(const poise_cape *cape, double position) {
+  return min_int((int)position, cape->visit_count - 2);
+}
+
+#endif

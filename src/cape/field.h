@@ -1,0 +1,104 @@
+/* A field is one world's ground and all the capes on it. It knows nothing of characters.
+ *
+ * A cape's cells change at the call, and the picture follows as the field advances. Whatever takes an oracle
+ * may run rules, and changes nothing when it fails. Nothing else runs a rule or allocates. */
+#ifndef POISE_CAPE_FIELD_H
+#define POISE_CAPE_FIELD_H
+
+#include "cape/style.h"
+#include "math/transform.h"
+
+enum { POISE_MAX_CAPE_CELLS = 16384, POISE_MAX_QUEUED_MOVES = 16384, POISE_MAX_CELL = 100000 };
+
+typedef struct poise_field poise_field;
+typedef struct poise_cape poise_cape;
+
+/* ---- The field (field.c) ---- */
+
+poise_field *poise_field_create(poise_memo *ground, poise_error *error);
+
+/* A field in the same state, with the same slots. It shares its vertices with the original, so only one of
+ * the two should advance. `styles` has one for each slot. */
+poise_field *poise_field_copy(const poise_field *field, poise_memo *ground, poise_style *const *styles,
+                              const poise_oracle *oracle, poise_error *error);
+
+/* Capes lie in slots from 0. A free slot gives NULL. */
+int poise_field_slots(const poise_field *field);
+poise_cape *poise_field_cape(const poise_field *field, int slot);
+int poise_cape_slot(const poise_cape *cape);
+
+/* ---- Making and changing capes (cape.c, moves.c) ---- */
+
+typedef struct poise_cape_def {
+  poise_style *style;
+  int count; /* of segments */
+  const poise_cell
+      *cells; /* count + 2: the one that leads, each segment's, and the one that the tail came from */
+  const double *orders; /* count + 1, saying when each cell was entered; NULL to lie on top */
+  bool worn;
+  bool loose; /* torn off: nothing leads it */
+} poise_cape_def;
+
+/* Segments start as the style's first variant. */
+poise_cape *poise_field_add(poise_field *field, const poise_cape_def *def, const poise_oracle *oracle,
+                            poise_error *error);
+void poise_cape_remove(poise_cape *cape);
+
+/* With `grow`, the tail stays and the cape gains a last segment. */
+bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_oracle *oracle,
+                     poise_error *error);
+
+/* Both keep the first `count` segments: at least 1, and fewer than there are. A tear gives back the rest. */
+poise_cape *poise_cape_tear(poise_cape *cape, int count, poise_error *error);
+void poise_cape_shorten(poise_cape *cape, int count);
+
+/* Segments count from 0 at the wearer. */
+void poise_cape_dress(poise_cape *cape, int segment, int variant);
+
+/* Its wearer is gone, so another may enter that cell. */
+void poise_cape_take_off(poise_cape *cape);
+
+/* ---- Reading cells (cape.c, stacking.c) ---- */
+
+int poise_cape_count(const poise_cape *cape);
+bool poise_cape_moving(const poise_cape *cape);
+
+/* As in a poise_cape_def. */
+poise_cell poise_cape_cell(const poise_cape *cape, int index);
+double poise_cape_order(const poise_cape *cape, int index);
+
+/* The top cape in a cell and its segment there, or NULL. */
+poise_cape *poise_field_top(const poise_field *field, poise_cell cell, int *segment);
+
+/* ---- The picture (motion.c, drape.c) ---- */
+
+/* Returns how many segments must now be deformed: none while every cape is at rest. After a change, a `dt`
+ * of 0 brings the picture up to date. */
+int poise_field_advance(poise_field *field, double dt);
+
+/* Deforms some of those. Ranges that do not overlap may run on any threads at once. */
+void poise_field_deform(const poise_field *field, int first, int count);
+
+/* Plays out every move, and lets everything come to rest. */
+void poise_field_finish(poise_field *field);
+
+poise_vertices *poise_cape_vertices(const poise_cape *cape, int segment);
+
+/* ---- Reading the picture, which must be up to date (surface.c) ---- */
+
+typedef struct poise_wearer {
+  vec3s position;
+  float yaw;                  /* degrees */
+  poise_transform ribbon_end; /* its +Z points at the wearer, and its X lies along the first ring */
+} poise_wearer;
+
+poise_wearer poise_cape_wearer(const poise_cape *cape);
+
+/* The ground, or the capes on it. Continuous in place and in time. */
+bool poise_field_height(const poise_field *field, double x, double z, const poise_oracle *oracle,
+                        double *height, poise_error *error);
+
+/* The curve under `count` segments from `first` on, starting at the wearer's end. */
+poise_path *poise_cape_path(const poise_cape *cape, int first, int count, poise_error *error);
+
+#endif

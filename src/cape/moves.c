@@ -1,0 +1,192 @@
+/* The game's moves: laying a cape down, stepping, and tearing. */
+#include "cape/cape.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+static bool adjacent(poise_cell a, poise_cell b) {
+  return abs(a.x - b.x) + abs(a.z - b.z) == 1;
+}
+
+static cape_visit *top_of(const poise_field *field, poise_cell cell) {
+  return poise_map_get(&field->tops, map_key(cell.x, cell.z));
+}
+
+static bool check_vacant(const poise_field *field, poise_cell cell, poise_error *error) {
+  for (const cape_visit *visit = top_of(field, cell); visit; visit = visit->below) {
+    if (!visit->ahead && visit->cape->state.worn)
+      return FAIL(error, "cell { %d, %d } already has a wearer in it", cell.x, cell.z);
+  }
+  return true;
+}
+
+/* ---- Laying down ---- */
+
+static bool check_def(const poise_field *field, const poise_cape_def *def, poise_error *error) {
+  for (int i = 1; i < def->count + 2; i++) {
+    poise_cell cell = def->cells[i], before = def->cells[i - 1];
+    if (!adjacent(cell, before))
+      return FAIL(error, "cell { %d, %d } does not join cell { %d, %d }", cell.x, cell.z, before.x, before.z);
+    if (i > 1 && cell_equal(cell, def->cells[i - 2]))
+      return FAIL(error, "cell { %d, %d } is straight back from cell { %d, %d }", cell.x, cell.z, before.x,
+                  before.z);
+  }
+  return !def->worn || check_vacant(field, def->cells[0], error);
+}
+
+static bool lay_down(poise_cape *cape, const poise_cape_def *def, const poise_oracle *oracle,
+                     poise_error *error) {
+  poise_field *field = cape->field;
+  cape->state = (cape_state){
+      .trail = field->state.trails + 1, .worn = def->worn, .loose = def->loose, .front = def->count};
+  double clock = field->state.clock;
+  for (int i = def->count; i >= 0; i--) {
+    cape_visit visit = {.cell = def->cells[i], .heading = cell_minus(def->cells[i], def->cells[i + 1])};
+    visit.order = def->orders ? def->orders[i] : clock + 1;
+    clock = fmax(clock, ceil(visit.order));
+    if (!poise_cape_push_visit(cape, &visit, error)) return false;
+  }
+  for (int i = 0; i < cape->visit_count; i++) {
+    if (!poise_visit_lay(cape->visits[i], oracle, error)) return false;
+  }
+  while (cape->count < def->count) {
+    if (!poise_cape_push_segment(cape, NULL, error)) return false;
+  }
+
+  /* Only a saved cape can go under others, and a level that is being loaded has no time to settle. */
+  float rise;
+  bool under = false;
+  if (!poise_stack_insert_all(cape, error)) return false;
+  for (int i = 0; i < cape->count; i++) under |= cape->visits[i]->above != NULL;
+  if (!poise_stack_admit(cape, 0, under, oracle, &rise, error)) return false;
+  if (rise > 0) poise_stack_settle(field, INFINITY);
+  field->state.clock = clock;
+  field->state.trails++;
+  return true;
+}
+
+poise_cape *poise_field_add(poise_field *field, const poise_cape_def *def, const poise_oracle *oracle,
+                            poise_error *error) {
+  if (!check_def(field, def, error)) return NULL;
+  poise_cape *cape = poise_cape_create(field, poise_field_free_slot(field), def->style, error);
+  if (!cape || lay_down(cape, def, oracle, error)) return cape;
+  poise_cape_remove(cape);
+  return NULL;
+}
+
+/* ---- Stepping ---- */
+
+static bool check_move(const poise_cape *cape, poise_cell to, bool grow, poise_error *error) {
+  poise_cell from = cape_lead(cape)->cell;
+  if (cape->state.loose)
+    return FAIL(error, "a loose piece stays put, and cannot go to cell { %d, %d }", to.x, to.z);
+  if (!adjacent(from, to))
+    return FAIL(error, "cell { %d, %d } is not a neighbour of cell { %d, %d }", to.x, to.z, from.x, from.z);
+  if (cell_equal(to, cape_lead(cape)->behind->cell))
+    return FAIL(error, "cell { %d, %d } is straight back from cell { %d, %d }", to.x, to.z, from.x, from.z);
+  if (grow && cape->count == POISE_MAX_CAPE_CELLS)
+    return FAIL(error, "a cape has at most %d cells", POISE_MAX_CAPE_CELLS);
+  if (cape->move_count == POISE_MAX_QUEUED_MOVES)
+    return FAIL(error, "at most %d moves can wait to be shown", POISE_MAX_QUEUED_MOVES);
+  return !cape->state.worn || check_vacant(cape->field, to, error);
+}
+
+/* A move waits for the cape's earlier ones, and until whoever was last in that cell has set off from it. */
+static double start_time(const poise_cape *cape, float rise) {
+  double start = cape->field->state.time + poise_stack_settle_time(cape, rise);
+  const cape_visit *before = cape_lead(cape)->below;
+  if (before) start = fmax(start, before->left_at);
+  if (cape->move_count == 0) return start;
+  cape_move last = cape->moves[cape->move_count - 1];
+  return fmax(start, last.start + last.duration);
+}
+
+static void reorder(cape_visit *visit, double order) {
+  poise_error unused; /* its cell has just made room for it */
+  poise_stack_remove(visit);
+  visit->order = order;
+  poise_stack_insert(visit, &unused);
+}
+
+/* Appends the visit to `to`, which the caller takes back if this fails. */
+static bool enter(poise_cape *cape, poise_cell to, const poise_oracle *oracle, float *rise,
+                  poise_error *error) {
+  cape_visit *from = cape_lead(cape);
+  double clock = cape->field->state.clock;
+  cape_visit visit = {.cell = to, .heading = cell_minus(to, from->cell), .order = clock + 2};
+
+  /* Cloth may have been laid over the cell that leads. The cape comes out on top of that, unless the same
+   * holds it down from behind: then it carries on underneath, as though it had moved first. */
+  bool covered = poise_visit_covered(from), held_down = covered && poise_visit_covered(from->behind);
+  if (held_down) visit.order = from->order + 0x1p-16;
+  if (!poise_cape_push_visit(cape, &visit, error)) return false;
+  if (!poise_visit_lay(from, oracle, error) || !poise_visit_lay(from->ahead, oracle, error)) return false;
+  if (!poise_stack_insert(from->ahead, error)) return false;
+  if (covered && !held_down) reorder(from, clock + 1);
+  return poise_stack_admit(cape, cape->visit_count - 1, from->above || covered, oracle, rise, error);
+}
+
+bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_oracle *oracle,
+                     poise_error *error) {
+  if (!check_move(cape, to, grow, error)) return false;
+  if (!RESERVE(cape->field, cape->moves, (size_t)cape->move_count + 1, error)) return false;
+  int count = cape->count;
+  double tail = fmin(poise_cape_seam(cape, count), cape->visit_count - 1 - count);
+  if (grow && !poise_cape_push_segment(cape, NULL, error)) return false;
+
+  cape_visit *from = cape_lead(cape);
+  double order = from->order;
+  float rise;
+  if (!enter(cape, to, oracle, &rise, error)) {
+    if (from->ahead) poise_cape_pop_visit(cape);
+    if (from->order != order) reorder(from, order);
+    if (grow) poise_cape_shorten(cape, count);
+    poise_stack_solve(cape->field);
+    return false;
+  }
+  from->left_at = start_time(cape, rise);
+  cape->moves[cape->move_count++] = (cape_move){from->left_at, cape->style->motion.move_time};
+  cape->field->state.clock += 2;
+  cape->field->awake = true;
+  if (grow) {
+    cape->state.anchor = tail;
+    cape_touch(cape);
+  }
+  return true;
+}
+
+/* ---- Tearing ---- */
+
+/* Until the queued moves have played out, the piece slides on behind the cape through copies of its visits.
+ */
+static bool tear_off(poise_cape *piece, const poise_cape *cape, int count, poise_error *error) {
+  piece->state = cape->state;
+  piece->state.worn = false;
+  piece->state.loose = true;
+  piece->state.front -= count;
+  piece->state.torn_at += count;
+  piece->moves = poise_copy(cape->field, cape->moves, (size_t)cape->move_count, sizeof *cape->moves, error);
+  if (!piece->moves) return false;
+  piece->move_count = cape->move_count;
+  for (int i = count; i < cape->count; i++) {
+    if (!poise_cape_push_segment(piece, &cape->segments[i], error)) return false;
+  }
+  for (int i = 0; i < cape->visit_count - count; i++) {
+    if (!poise_cape_push_visit(piece, cape->visits[i], error)) return false;
+  }
+  cape_lead(piece)->floor = 0;
+  return poise_stack_insert_all(piece, error);
+}
+
+poise_cape *poise_cape_tear(poise_cape *cape, int count, poise_error *error) {
+  poise_cape *piece = poise_cape_create(cape->field, poise_field_free_slot(cape->field), cape->style, error);
+  if (!piece) return NULL;
+  if (!tear_off(piece, cape, count, error)) {
+    poise_cape_remove(piece);
+    return NULL;
+  }
+  poise_cape_shorten(cape, count);
+  cape->field->state.unstacked = true;
+  return piece;
+}
