@@ -63,7 +63,7 @@ PATH=$PATH:$ROOT/build/tools/node_modules/.bin:$ROOT/build/tools/conda/bin
 need_stylua() {
   command -v stylua >/dev/null && return
   need npm
-  npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.3.1 >&2
+  npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
 }
 
 # Fails when there is no way to get it.
