@@ -24,7 +24,8 @@ Shape.__index = Shape
 function Shape:copy()
   local twin = shapes.join { self }
   for i, old in ipairs(self.vertices) do
-    twin.vertices[i] = { at = old.at, color = old.color, joint = old.joint, other = old.other, share = old.share }
+    twin.vertices[i] =
+      { at = old.at, color = old.color, joint = old.joint, other = old.other, share = old.share }
   end
   return twin
 end
@@ -122,7 +123,10 @@ function Shape:mesh(skeleton, name)
     mesh.joints, mesh.weights = {}, {}
   end
   for _, vertex in ipairs(self.vertices) do
-    local at, color, share = vertex.at, vertex.color --[[@as number[] ]], vertex.share or 0
+    local at, color, share =
+      vertex.at,
+      vertex.color, --[[@as number[] ]]
+      vertex.share or 0
     append(mesh.positions, at[1], at[2], at[3])
     append(mesh.colors, color[1], color[2], color[3], 1)
     if mesh.joints then

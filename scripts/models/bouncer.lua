@@ -7,8 +7,10 @@ local ball = solids.ball
 local FUR, TAN, DARK = "#8f5a36", "#e8c596", "#33242a"
 local JERSEY, STRIPE, TROUSERS = "#f2a93b", "#fbf0d9", "#35558c"
 
-local bowler = { { 0, 0 }, { 0.095, 0 }, { 0.1, 0.012 }, { 0.066, 0.012 }, { 0.066, 0.05 }, { 0.048, 0.08 }, { 0, 0.092 } }
-local hat = shapes.join { shapes.lathe(bowler, 14):paint(DARK), solids.ring(0.062, 0.01):move { 0, 0.022, 0 } }
+local bowler =
+  { { 0, 0 }, { 0.095, 0 }, { 0.1, 0.012 }, { 0.066, 0.012 }, { 0.066, 0.05 }, { 0.048, 0.08 }, { 0, 0.092 } }
+local hat =
+  shapes.join { shapes.lathe(bowler, 14):paint(DARK), solids.ring(0.062, 0.01):move { 0, 0.022, 0 } }
 
 return build {
   hips = { 0, 0.66, 0 },
@@ -44,7 +46,13 @@ return build {
     hand = 1.3,
     skin = FUR,
   },
-  leg = { root = { 0.15, 0.6, 0 }, bone = 0.255, radii = { 0.125, 0.092, 0.068 }, color = TROUSERS, cuff = STRIPE },
+  leg = {
+    root = { 0.15, 0.6, 0 },
+    bone = 0.255,
+    radii = { 0.125, 0.092, 0.068 },
+    color = TROUSERS,
+    cuff = STRIPE,
+  },
   foot = { heel = 0.085, ball = 0.11, toes = 0.085, width = 0.18, color = FUR },
   cloak = { hem = { 0, 0.76, -0.22 }, color = "#b8323c", lining = "#f0bf45" },
   trimmings = {
@@ -81,13 +89,13 @@ return build {
   },
   -- stylua: ignore
   walk = {
-    speed = 0.8, frames = 26, contact = 0.58, lift = 0.08, heel = 20, push = 36,
+    speed = 0.8, frames = 26, contact = 0.58, reach = 0.993, lift = 0.08, heel = 20, push = 36,
     bob = 0.022, sway = 0.04, lean = -4, twist = 9, waddle = 9, nod = 2,
     arms = { swing = 8, out = 32, turn = 8, elbow = 34 }, pump = 22, curl = 25,
   },
   -- stylua: ignore
   run = {
-    speed = 2.3, frames = 18, contact = 0.33, lift = 0.2, heel = 12, push = 50,
+    speed = 2.3, frames = 18, contact = 0.33, reach = 0.97, lift = 0.2, heel = 12, push = 50,
     bob = 0.05, sway = 0.028, lean = 9, twist = 13, waddle = 8, nod = 4,
     arms = { swing = 6, out = 42, turn = 14, elbow = 70 }, pump = 30, curl = 55,
   },

@@ -8,7 +8,12 @@ local FUR, PALE, PINK = "#8a7f92", "#d3c8cf", "#f0a9a0"
 local CARDIGAN, TWEED, WOOL, BRASS = "#8a5aa6", "#6b7a48", "#f3e6c8", "#e6b84a"
 
 local snout = { { 0, 0.035, 0.07, 0.075 }, { 0, 0.03, 0.15, 0.048 }, { 0, 0.04, 0.22, 0.026 } }
-local cap = { { 0, 0.14, 0.005, 0.1 }, { 0, 0.205, -0.015, 0.076 }, { 0.04, 0.26, -0.06, 0.042 }, { 0.11, 0.23, -0.1, 0.016 } }
+local cap = {
+  { 0, 0.14, 0.005, 0.1 },
+  { 0, 0.205, -0.015, 0.076 },
+  { 0.04, 0.26, -0.06, 0.042 },
+  { 0.11, 0.23, -0.1, 0.016 },
+}
 
 return build {
   hips = { 0, 0.66, 0 },
@@ -48,7 +53,10 @@ return build {
   cloak = { hem = { 0, 0.7, -0.15 }, color = "#b8323c", lining = "#f0bf45" },
   trimmings = {
     solids.ring(0.105, 0.04):turn({ 52, 0, 0 }):move({ 0, 1.08, 0.185 }):paint(BRASS):bind "chest",
-    shapes.tube({ { 0, 0.61, -0.13, 0.02 }, { 0, 0.6, -0.2, 0.014 }, { 0, 0.63, -0.25, 0.008 } }):paint(PINK):bind "hips",
+    shapes
+      .tube({ { 0, 0.61, -0.13, 0.02 }, { 0, 0.6, -0.2, 0.014 }, { 0, 0.63, -0.25, 0.008 } })
+      :paint(PINK)
+      :bind "hips",
   },
 
   face = {
@@ -75,20 +83,20 @@ return build {
     slouch = 14,
     knees = 0.035,
     toes_out = 14,
-    arms = { swing = 2, out = 19, turn = 22, elbow = 52, roll = 55, wrist = 25 },
-    seated = { swing = 8, out = 10, turn = 24, elbow = 55, roll = 70, wrist = 5 },
+    arms = { swing = -6, out = 19, turn = 24, elbow = 66, roll = 55, wrist = 22 },
+    seated = { swing = -16, out = 16, turn = 30, elbow = 74, roll = 62, wrist = 0 },
     tempo = 0.85,
     flourish = 0.7,
   },
   -- stylua: ignore
   walk = {
-    speed = 0.5, frames = 24, contact = 0.66, lift = 0.03, heel = 8, push = 22,
+    speed = 0.5, frames = 24, contact = 0.66, reach = 0.96, lift = 0.03, heel = 8, push = 22,
     bob = 0.009, sway = 0.022, lean = 9, twist = 6, waddle = 5, nod = 2,
     arms = { swing = 4, out = 15, turn = 16, elbow = 64, roll = 60, wrist = 30 }, pump = 8, curl = 22,
   },
   -- stylua: ignore
   run = {
-    speed = 1.7, frames = 14, contact = 0.44, lift = 0.09, heel = 8, push = 42,
+    speed = 1.7, frames = 14, contact = 0.44, reach = 0.96, lift = 0.09, heel = 8, push = 42,
     bob = 0.014, sway = 0.012, lean = 20, twist = 10, waddle = 4, nod = 2,
     arms = { swing = 2, out = 24, turn = 18, elbow = 84, roll = 50, wrist = 20 }, pump = 20, curl = 35,
   },

@@ -62,11 +62,30 @@ end
 ---@return poise.Shape
 function solids.box(size)
   local faces = {}
-  for i, facing in ipairs { { 0, 0, 0 }, { 0, 90, 0 }, { 0, 180, 0 }, { 0, 270, 0 }, { 90, 0, 0 }, { 270, 0, 0 } } do
+  for i, facing in ipairs {
+    { 0, 0, 0 },
+    { 0, 90, 0 },
+    { 0, 180, 0 },
+    { 0, 270, 0 },
+    { 90, 0, 0 },
+    { 270, 0, 0 },
+  } do
     local bottom, top = { { -0.5, -0.5, 0.5 }, { 0.5, -0.5, 0.5 } }, { { -0.5, 0.5, 0.5 }, { 0.5, 0.5, 0.5 } }
     faces[i] = shapes.surface({ bottom, top }):turn(facing)
   end
   return shapes.join(faces):scale(size)
+end
+
+---Copies of a shape, evenly spaced round the Y axis.
+---@param count integer
+---@param shape poise.Shape
+---@return poise.Shape
+function solids.around(count, shape)
+  local copies = {}
+  for i = 1, count do
+    copies[i] = shape:copy():turn { 0, 360 * i / count, 0 }
+  end
+  return shapes.join(copies)
 end
 
 return solids

@@ -39,7 +39,13 @@ return build {
     hand = 1.05,
     skin = CREAM,
   },
-  leg = { root = { 0.08, 0.98, 0 }, bone = 0.45, radii = { 0.068, 0.044, 0.035 }, color = TROUSERS, cuff = CREAM },
+  leg = {
+    root = { 0.08, 0.98, 0 },
+    bone = 0.45,
+    radii = { 0.068, 0.044, 0.035 },
+    color = TROUSERS,
+    cuff = CREAM,
+  },
   foot = { heel = 0.06, ball = 0.16, toes = 0.1, width = 0.115, color = FUR },
   cloak = { hem = { 0, 1.07, -0.14 }, color = "#b8323c", lining = "#f0bf45" },
   trimmings = {
@@ -52,7 +58,14 @@ return build {
     size = 1.15,
     eye = { at = { 0.048, 0.135, 0.085 }, radius = 0.038, lid = FUR, open = 42 },
     jaw = { at = { 0, 0.012, 0.1 }, size = { 0.044, 0.024, 0.055 }, color = CREAM },
-    ear = { at = { 0.05, 0.2, -0.02 }, splay = { -8, 12, -12 }, length = 0.28, width = 0.048, color = FUR, inside = PINK },
+    ear = {
+      at = { 0.05, 0.2, -0.02 },
+      splay = { -8, 12, -12 },
+      length = 0.28,
+      width = 0.048,
+      color = FUR,
+      inside = PINK,
+    },
     features = {
       ball({ 0.112, 0.13, 0.125 }, 16):move({ 0, 0.1, 0 }):paint(FUR),
       ball({ 0.05, 0.045, 0.08 }):turn({ 15, 0, 0 }):move({ 0, 0.08, 0.095 }):paint(FUR),
@@ -77,13 +90,13 @@ return build {
   },
   -- stylua: ignore
   walk = {
-    speed = 1.3, frames = 32, contact = 0.58, lift = 0.11, heel = 22, push = 50,
-    bob = 0.028, sway = 0.018, lean = -3, twist = 10, waddle = 3, nod = 2.5,
-    arms = { swing = 10, out = 9, elbow = 30 }, pump = 22, curl = 18,
+    speed = 1.3, frames = 32, contact = 0.58, reach = 0.993, lift = 0.075, heel = 22, push = 50,
+    bob = 0.024, sway = 0.018, lean = -6, twist = 11, waddle = 4, nod = 3.5,
+    arms = { swing = 4, out = 10, elbow = 28 }, pump = 22, curl = 18,
   },
   -- stylua: ignore
   run = {
-    speed = 3.8, frames = 22, contact = 0.3, lift = 0.34, heel = 6, push = 62,
+    speed = 3.4, frames = 24, contact = 0.3, reach = 0.955, lift = 0.34, heel = 6, push = 62,
     bob = 0.045, sway = 0.012, lean = 16, twist = 15, waddle = 3, nod = 3,
     arms = { swing = 4, out = 13, turn = 12, elbow = 85 }, pump = 40, curl = 55,
   },

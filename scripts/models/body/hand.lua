@@ -6,7 +6,13 @@ local vector = require "poise.vector"
 local hand = {}
 
 hand.FINGERS = {
-  { name = "thumb", root = { -0.007, -0.024, 0.02 }, splay = { -48, 0, -24 }, length = 0.072, radius = 0.014 },
+  {
+    name = "thumb",
+    root = { -0.007, -0.024, 0.02 },
+    splay = { -48, 0, -24 },
+    length = 0.072,
+    radius = 0.014,
+  },
   { name = "index", root = { 0, -0.083, 0.03 }, splay = { -7, 0, 0 }, length = 0.072, radius = 0.0108 },
   { name = "middle", root = { 0, -0.086, 0.01 }, splay = { -1, 0, 0 }, length = 0.078, radius = 0.011 },
   { name = "ring", root = { 0, -0.084, -0.01 }, splay = { 4, 0, 0 }, length = 0.072, radius = 0.0106 },
@@ -17,7 +23,8 @@ hand.FINGERS = {
 local JOINTS = { 0.42, 0.73 }
 local RINGS = { -0.06, 0.18, 0.42, 0.73, 0.88 }
 
-local PALM = { { 0, -0.097 }, { 0.03, -0.094 }, { 0.042, -0.08 }, { 0.044, -0.05 }, { 0.04, -0.02 }, { 0.026, 0.004 } }
+local PALM =
+  { { 0, -0.097 }, { 0.03, -0.094 }, { 0.042, -0.08 }, { 0.044, -0.05 }, { 0.04, -0.02 }, { 0.026, 0.004 } }
 
 ---@param side cast.Side
 ---@param finger { name: string }
@@ -37,7 +44,8 @@ function hand.build(bones, side, wrist, size)
   local parts = { shapes.lathe(PALM, 12):scale({ 0.46, 1, 1 }):bind(wrist) }
   for _, finger in ipairs(hand.FINGERS) do
     local length, root = finger.length, common.mirror(vector.scale(finger.root, size), side)
-    local parent = bones:add(hand.joint(side, finger, 1), wrist, root, common.mirror_angles(finger.splay, side))
+    local parent =
+      bones:add(hand.joint(side, finger, 1), wrist, root, common.mirror_angles(finger.splay, side))
     local links = { { parent, 0.1 * length, -0.1 * length } }
     for i, along in ipairs(JOINTS) do
       local bone = (along - (JOINTS[i - 1] or 0)) * length * size
@@ -48,7 +56,8 @@ function hand.build(bones, side, wrist, size)
     for i, along in ipairs(RINGS) do
       path[i] = { 0, -along * length, 0, finger.radius * (1 - 0.14 * along) }
     end
-    parts[#parts + 1] = shapes.tube(path, 6):bind(common.chain(2, wrist, links)):turn(finger.splay):move(finger.root)
+    parts[#parts + 1] =
+      shapes.tube(path, 6):bind(common.chain(2, wrist, links)):turn(finger.splay):move(finger.root)
   end
   return shapes.join(parts):scale { size, size, size }
 end

@@ -66,7 +66,8 @@ local function long_ear(bones, face, side)
   local at = common.mirror(vector.scale(ear.at, face.size), side)
   local root = bones:add(head.ear_joint(side, 1), "head", at, common.mirror_angles(ear.splay, side))
   for link = 2, head.EAR_JOINTS do
-    local joint = bones:add(head.ear_joint(side, link), head.ear_joint(side, link - 1), { 0, bone * face.size, 0 })
+    local joint =
+      bones:add(head.ear_joint(side, link), head.ear_joint(side, link - 1), { 0, bone * face.size, 0 })
     links[link - 1] = { joint, (link - 1.5) * bone, (link - 0.5) * bone }
   end
   local leaf = shapes.smooth({ { 0.4, -0.08 }, { 0.75, 0.22 }, { 1, 0.55 }, { 0.72, 0.85 }, { 0, 1 } }, 3)

@@ -39,13 +39,17 @@ local RINGS = { 0, 0.3, 0.65, 0.85, 1, 1.15, 1.35, 1.65, 1.85 }
 local function sleeve(limb, upper, lower)
   local path, bone, radii = {}, limb.bone, limb.radii
   for i, along in ipairs(RINGS) do
-    local radius = along < 1 and common.mix(radii[1], radii[2], along) or common.mix(radii[2], radii[3], along - 1)
+    local radius = along < 1 and common.mix(radii[1], radii[2], along)
+      or common.mix(radii[2], radii[3], along - 1)
     path[i] = { 0, -along * bone, 0, radius }
   end
   path[#path][2] = 1.2 * radii[3] - 2 * bone
   local cuff = solids.ring(radii[3] * 0.8, radii[3] * 0.36, 10):scale { 1, 1.5, 1 }
   return shapes
-    .join({ shapes.tube(path, 10):paint(limb.color), cuff:move({ 0, 0.6 * radii[3] - 2 * bone, 0 }):paint(limb.cuff) })
+    .join({
+      shapes.tube(path, 10):paint(limb.color),
+      cuff:move({ 0, 0.6 * radii[3] - 2 * bone, 0 }):paint(limb.cuff),
+    })
     :bind(common.chain(2, upper, { { lower, -0.72 * bone, -1.28 * bone } }))
 end
 
@@ -56,10 +60,12 @@ end
 function limbs.arm(bones, body, side)
   local arm, down = body.arm, { 0, -body.arm.bone, 0 }
   local shoulder = common.mirror(vector.sub(arm.root, body.chest), side)
-  local upper = bones:add(side.name .. "_upper_arm", "chest", shoulder, common.mirror_angles(ARM_AT_REST, side))
+  local upper =
+    bones:add(side.name .. "_upper_arm", "chest", shoulder, common.mirror_angles(ARM_AT_REST, side))
   local forearm = bones:add(side.name .. "_forearm", upper, down)
   local wrist = bones:add(side.name .. "_hand", forearm, down)
-  local paw = shapes.join { hand.build(bones, side, wrist, arm.hand), solids.ball(0.72 * arm.radii[3], 8):bind(wrist) }
+  local paw =
+    shapes.join { hand.build(bones, side, wrist, arm.hand), solids.ball(0.72 * arm.radii[3], 8):bind(wrist) }
   return shapes
     .join({ sleeve(arm, upper, forearm), paw:paint(arm.skin):move(vector.scale(down, 2)) })
     :turn(ARM_AT_REST)
@@ -115,7 +121,9 @@ function limbs.leg(bones, body, side)
   return shapes
     .join({
       sleeve(leg, thigh, shin):move(leg.root),
-      shoe(body.foot, ankle):bind(common.chain(3, foot, { { toes, 0.6 * ball, ball } })):move { leg.root[1], 0, 0 },
+      shoe(body.foot, ankle)
+        :bind(common.chain(3, foot, { { toes, 0.6 * ball, ball } }))
+        :move { leg.root[1], 0, 0 },
     })
     :scale { side.sign, 1, 1 }
 end

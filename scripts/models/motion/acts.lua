@@ -143,9 +143,12 @@ function acts.wave(body)
     at = function(phase)
       local now = standing(body, phase)
       local raised, flap = ease(0, 0.24, phase) - ease(0.74, 1, phase), size * wave(4 * phase)
-      local greeting = { swing = 22, out = 78 + 5 * flap, turn = -72, elbow = 62 + 18 * flap }
-      greeting.wrist = -10
-      now.left.arm = mix(now.left.arm, stance.arm(greeting), raised)
+      local arm =
+        mix(now.left.arm, stance.arm { swing = 26, out = 70, turn = -62, elbow = 76, wrist = -10 }, raised)
+      -- The elbow folds on the way, so that the hand comes up in front rather than round the side.
+      local midway = 4 * raised * (1 - raised)
+      arm.elbow, arm.turn = arm.elbow + 35 * midway + 18 * flap * raised, arm.turn + 25 * midway
+      now.left.arm = arm
       now.back = vector.add_scaled(now.back, { -5, -6, 8 + 1.5 * flap }, size * raised)
       now.gaze = mix(now.gaze, { -6, 0, 9 }, raised)
       now.jaw = 15 * raised

@@ -12,6 +12,7 @@ local ease, wave = common.ease, common.wave
 ---@field speed number metres a second
 ---@field frames integer for two steps, at 30 a second
 ---@field contact number the share of that time which a foot spends on the ground; under a half is a run
+---@field reach number how straight a leg gets, from 0 to 1; near 1 a fast knee snaps, and its foot dips between keys
 ---@field lift number how high a foot is picked up
 ---@field heel number how far the toes are raised on landing
 ---@field push number how far the heel is raised on leaving
@@ -25,25 +26,22 @@ local ease, wave = common.ease, common.wave
 ---@field pump number how far they swing
 ---@field curl number of the fingers
 
--- A leg that locks straight snaps at the knee.
-local FULL_REACH = 0.985
-
 ---@param foot cast.FootStance
 ---@param gait cast.Gait
 ---@param phase number 0 as this foot lands
 local function step(foot, gait, phase)
   local stride = gait.speed * gait.frames / 30
   -- A foot lands nearer than it leaves, since the rising heel adds to the leg's reach.
-  local z = stride * (0.42 * gait.contact - phase)
+  local z = stride * (0.47 * gait.contact - phase)
   if phase < gait.contact then
     local planted = phase / gait.contact
-    foot.pitch = gait.push * ease(0.5, 1.2, planted) - gait.heel * ease(0.25, 0, planted)
+    foot.pitch = gait.push * ease(0.4, 1.15, planted) - gait.heel * ease(0.25, 0, planted)
   else
     local swung = (phase - gait.contact) / (1 - gait.contact)
     -- Catching up a whole stride with an ease leaves and meets the ground at the ground's own speed.
     z = z + stride * common.mix(swung, ease(0, 1, swung), 0.8)
     foot.at[2] = gait.lift * math.sin(math.pi * swung ^ 0.8)
-    local pushing = gait.push * ease(0.5, 1.2, phase / gait.contact)
+    local pushing = gait.push * ease(0.4, 1.15, phase / gait.contact)
     foot.pitch = common.mix(pushing, -gait.heel, ease(0.2, 0.95, swung))
   end
   foot.at[3] = z
@@ -68,7 +66,8 @@ local function stride(body, gait, phase)
     -0.6 * gait.waddle * wave(over_left - 0.06),
   }
   -- Whatever hangs loose follows the body a little later.
-  now.gaze = { 0.15 * gait.lean - gait.nod * wave(rise - 0.25), 0, -0.5 * gait.waddle * wave(over_left - 0.12) }
+  now.gaze =
+    { 0.15 * gait.lean - gait.nod * wave(rise - 0.25), 0, -0.5 * gait.waddle * wave(over_left - 0.12) }
   now.jaw = 14 * hurry * hurry
   now.ears = { -20 * hurry + 6 * wave(rise - 0.75), -17 * hurry + 6 * wave(rise - 0.85) }
   now.cloak = { -0.03 * wave(phase - 0.2), hurry * (0.1 + 0.04 * wave(rise - 0.3)), -0.22 * hurry }
@@ -87,12 +86,15 @@ end
 
 ---How far the hips must sink for the left leg to reach its foot.
 ---@param body cast.Body
----@param now cast.Stance
+---@param gait cast.Gait
+---@param phase number
 ---@return number
-local function shortfall(body, now)
+local function shortfall(body, gait, phase)
+  local now = stride(body, gait, phase)
   local socket = quat.rotate(quat.from_degrees(now.hips), vector.sub(body.leg.root, body.hips))
-  local leg = vector.sub(vector.add(vector.add(body.hips, now.shift), socket), (stance.ankle(body, now.left.foot)))
-  local reach = FULL_REACH * 2 * body.leg.bone
+  local leg =
+    vector.sub(vector.add(vector.add(body.hips, now.shift), socket), (stance.ankle(body, now.left.foot)))
+  local reach = gait.reach * 2 * body.leg.bone
   assert(math.abs(leg[3]) < 0.9 * reach, "the stride is too long for these legs: lower `speed` or `frames`")
   return leg[2] - math.sqrt(reach ^ 2 - leg[1] ^ 2 - leg[3] ^ 2)
 end
@@ -101,9 +103,9 @@ end
 ---@param gait cast.Gait
 ---@return cast.Act
 return function(body, gait)
-  local crouch = body.manner.knees
+  local crouch = 0
   for frame = 1, gait.frames do
-    crouch = math.max(crouch, shortfall(body, stride(body, gait, frame / gait.frames)))
+    crouch = math.max(crouch, shortfall(body, gait, frame / gait.frames))
   end
   return {
     frames = gait.frames,

@@ -122,7 +122,11 @@ function Puppet:key_fingers(curl, side)
     local bend = quat.from_degrees(common.mirror_angles(angles, side))
     local splay = quat.from_degrees(common.mirror_angles(finger.splay, side))
     for knuckle = 1, 3 do
-      self:key(hand.joint(side, finger, knuckle), "rotation", knuckle == 1 and quat.multiply(splay, bend) or bend)
+      self:key(
+        hand.joint(side, finger, knuckle),
+        "rotation",
+        knuckle == 1 and quat.multiply(splay, bend) or bend
+      )
     end
   end
 end

@@ -1,0 +1,50 @@
+-- A prop for each grip style, and some furniture. `attach` is where the right hand takes hold, in the prop's own space:
+-- its +Z runs along the fingers and its +Y toward the thumb. The stock teacup needs no entry.
+local furniture = require "models.props.furniture"
+local kitchen = require "models.props.kitchen"
+local oddments = require "models.props.oddments"
+
+return {
+  kettle = {
+    model = kitchen.kettle,
+    grip = "handle",
+    carry = "tea",
+    attach = { position = { 0, 0.095, -0.15 }, rotation = { 0, -15, 0 } },
+    points = { spout = { 0, 0.15, 0.179 } },
+  },
+  ladle = { model = kitchen.ladle, grip = "fist", attach = { position = { 0, 0.065, 0 } } },
+  bottle = {
+    model = kitchen.bottle,
+    grip = "cylinder",
+    carry = "tea",
+    attach = { position = { -0.016, 0.06, 0 } },
+  },
+  apple = { model = kitchen.apple, grip = "ball", attach = { position = { -0.024, 0.036, 0 } } },
+  daisy = { model = oddments.daisy, grip = "pinch", attach = { position = { 0, 0.03, 0 } } },
+  quill = {
+    model = oddments.quill,
+    grip = "tripod",
+    attach = { position = { 0, 0.05, 0 }, rotation = { 60, 0, 0 } },
+  },
+  key = {
+    model = oddments.key,
+    grip = "key",
+    attach = { position = { 0, 0.025, 0 }, rotation = { -60, 0, 0 } },
+  },
+  lantern = {
+    model = oddments.lantern,
+    grip = "hook",
+    attach = { position = { 0, 0.29, 0 }, rotation = { 90, 0, 0 } },
+  },
+  tray = { model = kitchen.tray, grip = "palm", carry = "tea", attach = { rotation = { 0, 0, 90 } } },
+  book = { model = oddments.book, grip = "clamp", attach = { position = { 0, 0.1, -0.06 } } },
+  bowl = { model = kitchen.bowl, grip = "cradle", carry = "tea", attach = { rotation = { 0, 0, 90 } } },
+  wand = {
+    model = oddments.wand,
+    grip = "point",
+    attach = { position = { 0, 0.05, 0 }, rotation = { -45, 0, 0 } },
+  },
+
+  stool = { model = furniture.stool },
+  table = { model = furniture.table, points = { top = { 0, furniture.TABLE_HEIGHT, 0 } } },
+}
