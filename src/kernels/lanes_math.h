@@ -38,6 +38,20 @@ LANES_INLINE lanes3 lanes3_cross(lanes3 a, lanes3 b) {
   return (lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+LANES_INLINE lanes3 lanes3_add_scaled(lanes3 sum, lanes3 step, lanes amount) {
+  return lanes3_add(sum, lanes3_scale(step, amount));
+}
+
+/* An affine matrix, by columns. */
+typedef struct lanes_matrix {
+  lanes3 x, y, z, translation;
+} lanes_matrix;
+
+/* Leaves out the translation. */
+LANES_INLINE lanes3 lanes_turn(const lanes_matrix *matrix, lanes3 v) {
+  return lanes3_add_scaled(lanes3_add_scaled(lanes3_scale(matrix->x, v.x), matrix->y, v.y), matrix->z, v.z);
+}
+
 LANES_INLINE lanes4 lanes4_load(const float *from, ptrdiff_t stride) {
   lanes3 v = lanes3_load(from, stride);
   return (lanes4){v.x, v.y, v.z, lanes_load(from + 3 * stride)};

@@ -2,6 +2,7 @@ kernel_sources = files(
   'blend.c',
   'hierarchy.c',
   'ribbon.c',
+  'palette.c',
   'sample.c',
   'skin.c',
 )

@@ -11,9 +11,13 @@ typedef struct influences {
   const float *weights;
 } influences;
 
-typedef struct lanes_matrix {
-  lanes3 x, y, z, translation;
-} lanes_matrix;
+/* The registers that one row of a batch fills. */
+enum { PARTS = BLOCK / WIDTH };
+
+typedef struct moved_batch {
+  lanes3 position[PARTS], normal[PARTS];
+  lanes to_unit[PARTS];
+} moved_batch;
 
 LANES_INLINE lanes3 broadcast(const float column[4]) {
   return (lanes3){lanes_all(column[0]), lanes_all(column[1]), lanes_all(column[2])};
@@ -24,10 +28,6 @@ LANES_INLINE lanes_matrix broadcast_matrix(const skin_matrix *matrix) {
                         broadcast(matrix->columns[2]), broadcast(matrix->columns[3])};
 }
 
-LANES_INLINE lanes3 add_scaled(lanes3 sum, lanes3 step, lanes amount) {
-  return lanes3_add(sum, lanes3_scale(step, amount));
-}
-
 LANES_INLINE lanes_matrix blend_matrices(const skin_matrix *palette, influences of) {
   lanes_matrix next = broadcast_matrix(&palette[of.bones[0]]);
   lanes weight = lanes_load(of.weights);
@@ -36,9 +36,9 @@ LANES_INLINE lanes_matrix blend_matrices(const skin_matrix *palette, influences 
   for (int i = 1; i < of.count; i++) {
     next = broadcast_matrix(&palette[of.bones[i]]);
     weight = lanes_load(of.weights + i * BLOCK);
-    sum = (lanes_matrix){add_scaled(sum.x, next.x, weight), add_scaled(sum.y, next.y, weight),
-                         add_scaled(sum.z, next.z, weight),
-                         add_scaled(sum.translation, next.translation, weight)};
+    sum = (lanes_matrix){lanes3_add_scaled(sum.x, next.x, weight), lanes3_add_scaled(sum.y, next.y, weight),
+                         lanes3_add_scaled(sum.z, next.z, weight),
+                         lanes3_add_scaled(sum.translation, next.translation, weight)};
   }
   return sum;
 }
@@ -47,41 +47,63 @@ LANES_INLINE lanes_matrix matrix_of(const skin_matrix *palette, influences of) {
   return of.count == 1 ? broadcast_matrix(&palette[of.bones[0]]) : blend_matrices(palette, of);
 }
 
-LANES_INLINE lanes3 turn(const lanes_matrix *matrix, lanes3 v) {
-  return add_scaled(add_scaled(lanes3_scale(matrix->x, v.x), matrix->y, v.y), matrix->z, v.z);
-}
-
-LANES_INLINE void skin_lanes(const skin_batch *batch, const skin_offsets *offsets, int lane, influences of,
-                             const skin_pose *pose, char *vertices, size_t stride) {
-  lanes3 position = lanes3_load(&batch->position[0][lane], BLOCK);
-  lanes3 normal = lanes3_load(&batch->normal[0][lane], BLOCK);
-  for (int target = 0; target < pose->morph_count; target++) {
-    if (pose->morphs[target] == 0) continue;
-    lanes weight = lanes_all(pose->morphs[target]);
-    position = add_scaled(position, lanes3_load(&offsets[target].position[0][lane], BLOCK), weight);
-    normal = add_scaled(normal, lanes3_load(&offsets[target].normal[0][lane], BLOCK), weight);
+/* `offsets` are those of the first target. */
+LANES_INLINE lanes3 morphed(const float *rest, const float *offsets, const skin_pose *pose) {
+  lanes3 sum = lanes3_load(rest, BLOCK);
+  for (int target = 0; target < pose->morph_count;
+       target++, offsets += sizeof(skin_offsets) / sizeof(float)) {
+    float weight = pose->morphs[target];
+    if (weight != 0) sum = lanes3_add_scaled(sum, lanes3_load(offsets, BLOCK), lanes_all(weight));
   }
-
-  lanes_matrix matrix = matrix_of(pose->palette, of);
-  position = lanes3_add(turn(&matrix, position), matrix.translation);
-  if (pose->normal_palette) matrix = matrix_of(pose->normal_palette, of);
-  normal = turn(&matrix, normal);
-  normal = lanes3_scale(normal, 1.0f / lanes_sqrt(lanes3_dot(normal, normal) + FLT_MIN));
-
-  lanes_store_vertices(vertices, stride, &batch->places[lane], position, normal,
-                       lanes_load(&batch->uv[0][lane]), lanes_load(&batch->uv[1][lane]));
+  return sum;
 }
 
+/* Takes the first batch off the run. */
+LANES_INLINE void move_batch(skin_run *run, const skin_pose *pose, moved_batch *out) {
+  const skin_batch *batch = run->batches++;
+  int count = *run->bone_counts++;
+  for (int part = 0, lane = 0; part < PARTS; part++, lane += WIDTH) {
+    influences of = {count, run->bones, *run->weights + lane};
+    lanes_matrix matrix = matrix_of(pose->palette, of);
+    lanes_matrix normal_matrix = pose->normal_palette ? matrix_of(pose->normal_palette, of) : matrix;
+    lanes3 normal =
+        lanes_turn(&normal_matrix, morphed(*batch->normal + lane, *run->offsets->normal + lane, pose));
+    lanes3 position =
+        lanes_turn(&matrix, morphed(*batch->position + lane, *run->offsets->position + lane, pose));
+    out->position[part] = lanes3_add(position, matrix.translation);
+    out->normal[part] = normal;
+  }
+  run->bones += count;
+  run->weights += count > 1 ? count : 0;
+  run->offsets += pose->morph_count;
+}
+
+LANES_INLINE void measure_normals(moved_batch *moved) {
+  for (int part = 0; part < PARTS; part++) {
+    moved->to_unit[part] = 1.0f / lanes_sqrt(lanes3_dot(moved->normal[part], moved->normal[part]) + FLT_MIN);
+  }
+}
+
+LANES_INLINE void write_batch(const skin_batch *batch, const moved_batch *moved, char *vertices,
+                              size_t stride) {
+  for (int part = 0, lane = 0; part < PARTS; part++, lane += WIDTH) {
+    lanes_store_vertices(vertices, stride, &batch->places[lane], moved->position[part],
+                         lanes3_scale(moved->normal[part], moved->to_unit[part]),
+                         lanes_load(&batch->uv[0][lane]), lanes_load(&batch->uv[1][lane]));
+  }
+}
+
+/* From end to end, a batch is one long chain of results that wait on each other. So each turn works on three
+ * batches, at different stages. */
 LANES_INLINE void skin_batches(skin_run run, skin_pose pose, char *vertices, size_t stride) {
-  for (int i = 0; i < run.batch_count; i++) {
-    int count = run.bone_counts[i];
-    for (int lane = 0; lane < BLOCK; lane += WIDTH) {
-      influences of = {count, run.bones, *run.weights + lane};
-      skin_lanes(&run.batches[i], run.offsets, lane, of, &pose, vertices, stride);
-    }
-    run.bones += count;
-    run.weights += count > 1 ? count : 0;
-    run.offsets += pose.morph_count;
+  enum { MEASURE_LAG = 2, WRITE_LAG = 4 };
+  moved_batch ring[WRITE_LAG];
+  const skin_batch *batches = run.batches;
+  unsigned count = (unsigned)run.batch_count;
+  for (unsigned i = 0; i < count + WRITE_LAG; i++) {
+    if (i >= MEASURE_LAG && i < count + MEASURE_LAG) measure_normals(&ring[(i - MEASURE_LAG) % WRITE_LAG]);
+    if (i >= WRITE_LAG) write_batch(&batches[i - WRITE_LAG], &ring[i % WRITE_LAG], vertices, stride);
+    if (i < count) move_batch(&run, &pose, &ring[i % WRITE_LAG]);
   }
 }
 

@@ -3,7 +3,7 @@
 #ifndef POISE_KERNELS_SKIN_H
 #define POISE_KERNELS_SKIN_H
 
-#include "kernels/dispatch.h"
+#include "kernels/palette.h"
 
 typedef struct skin_batch {
   float position[3][BLOCK], normal[3][BLOCK], uv[2][BLOCK];
@@ -14,11 +14,6 @@ typedef struct skin_batch {
 typedef struct skin_offsets {
   float position[3][BLOCK], normal[3][BLOCK];
 } skin_offsets;
-
-/* The images of X, Y and Z, then the translation. */
-typedef struct skin_matrix {
-  float columns[4][4];
-} skin_matrix;
 
 /* Batches whose bones fit in one palette. */
 typedef struct skin_run {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Vertices are reordered only within windows of this many, so that the kernel's writes stay in the cache. */
-enum { WINDOW = 1024 };
+enum { WINDOW = 2048 };
 
 typedef struct sorted_vertex {
   uint64_t key;

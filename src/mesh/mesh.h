@@ -13,16 +13,21 @@ enum { PALETTE_SIZE = BLOCK * POISE_MAX_INFLUENCES };
 typedef struct mesh_section {
   skin_run run;
   int palette_count;
-  uint16_t palette[PALETTE_SIZE]; /* slots */
+  uint16_t palette[PALETTE_SIZE]; /* places in the mesh's bones */
+  const bone_block *bone_blocks;  /* of those */
 } mesh_section;
 
 struct poise_mesh {
   poise_object object;
   const poise_skeleton *skeleton;
   poise_mesh_def def;
-  poise_bone rigid_bone;
   mesh_section *sections;
   int section_count;
+  const bone_block *bone_blocks; /* of all its bones */
+
+  /* A rigid mesh uses these in place of any blocks above, which its instances would have to share. */
+  poise_bone rigid_bone;
+  bone_block rigid_block;
 };
 
 /* The same mesh on another joint, sharing its memory. That joint needs as many morph weights. */

@@ -1,5 +1,7 @@
 #include "support/unit.h"
 
+#include "pose/pose.h"
+
 #include <poise/mesh.h>
 #include <stdlib.h>
 #include <string.h>
@@ -198,11 +200,63 @@ TEST(deforming_at_any_stride_and_alignment_touches_nothing_between_vertices) {
   }
 }
 
+TEST(skinning_matrices_are_each_joints_matrix_after_its_inverse_bind) {
+  enum { JOINTS = 21 };
+  FOR_EACH_ISA(context) {
+    for (scaling kind = UNSCALED; kind <= STRETCHED; kind++) {
+      subject *it = create_subject(&context, (trial){JOINTS, 1, 1, 0, kind});
+      float matrices[JOINTS + 1][4][4] = {[JOINTS] = {{7}}};
+      poise_mesh_matrices(it->mesh, it->pose, matrices);
+      for (int i = 0; i < JOINTS * 4; i++) {
+        /* The images of the three axes' ends, then of the origin. */
+        int column = i % 4;
+        double point[6] = {column == 0, column == 1, column == 2}, expected[6] = {0};
+        add_bone(it, &it->bones[i / 4], 1, point, expected);
+        const float *got_column = matrices[i / 4][column], *origin = matrices[i / 4][3];
+        for (int row = 0; row < 3; row++) {
+          assert_near(got_column[row] + (column < 3 ? origin[row] : 0), expected[row], 1e-5);
+        }
+        assert_near(got_column[3], column == 3, 0);
+      }
+      assert_near(matrices[JOINTS][0][0], 7, 0);
+      free_subject(it);
+    }
+  }
+}
+
+TEST(a_mesh_on_a_fixed_joint_follows_a_pose_that_leaves_the_joint_out) {
+  poise_context context = poise_default_context();
+  poise_error error;
+  poise_joint_def joints[2] = {poise_default_joint_def(), poise_default_joint_def()};
+  joints[1].parent = 0;
+  joints[1].use = POISE_JOINT_FIXED;
+  joints[1].position[0] = 2;
+  poise_skeleton *skeleton = poise_skeleton_create(&context, joints, 2, &error);
+  poise_mesh_def def = {.joint = 1, .vertex_count = 1, .positions = (const float[]){1, 0, 0}};
+  poise_mesh *mesh = poise_mesh_create(skeleton, &def, &error);
+
+  poise_pose *whole = poise_pose_create(skeleton, &error), *partial = poise_pose_create(skeleton, &error);
+  poise_pose_set(whole, 0, NULL, (const float[]){0, 0, 1, 1}, NULL);
+  poise_rows moving = *poise_pose_model(whole);
+  moving.count = skeleton->slot_of[1];
+  poise_pose_assume(partial, &moving);
+
+  poise_vertex vertex;
+  poise_mesh_deform(mesh, partial, &vertex, sizeof vertex);
+  for (int axis = 0; axis < 3; axis++) assert_near(vertex.position[axis], axis == 1 ? 3 : 0, 1e-6);
+  poise_release(partial);
+  poise_release(whole);
+  poise_release(mesh);
+  poise_release(skeleton);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(skinning_matches_the_reference_with_the_same_bits_on_every_instruction_set),
       cmocka_unit_test(a_mesh_may_have_more_bones_than_one_palette_holds),
       cmocka_unit_test(deforming_at_any_stride_and_alignment_touches_nothing_between_vertices),
+      cmocka_unit_test(skinning_matrices_are_each_joints_matrix_after_its_inverse_bind),
+      cmocka_unit_test(a_mesh_on_a_fixed_joint_follows_a_pose_that_leaves_the_joint_out),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,30 @@
+/* Skinning matrices from a pose in model space, a block of bones at a time. */
+#ifndef POISE_KERNELS_PALETTE_H
+#define POISE_KERNELS_PALETTE_H
+
+#include "kernels/rows.h"
+
+/* The images of X, Y and Z, then the translation. */
+typedef struct skin_matrix {
+  float columns[4][4];
+} skin_matrix;
+
+/* Lanes past `count` are zero. */
+typedef struct bone_block {
+  float inverse_bind[4][3][BLOCK];
+  int32_t slots[BLOCK];
+  int count;
+} bone_block;
+
+/* What deforming must know of a palette besides its matrices. The kernel adds to it. */
+typedef struct palette_notes {
+  skin_matrix *normal_matrices; /* where the next one goes */
+  bool distorts;                /* some matrix does not keep angles, and so cannot serve for normals */
+  int mirror_votes;             /* how many more matrices mirror than do not */
+} palette_notes;
+
+/* Writes a skin_matrix for each bone, at any alignment. `model` must hold the slots. `notes` may be NULL. */
+DECLARE_KERNEL(palette, const bone_block *block, const poise_rows *model, char *matrices,
+               palette_notes *notes);
+
+#endif
