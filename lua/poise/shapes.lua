@@ -30,30 +30,25 @@ function Shape:copy()
   return twin
 end
 
----@param change fun(at: number[]): number[]
----@return poise.Shape
-function Shape:warp(change)
-  for _, vertex in ipairs(self.vertices) do
-    vertex.at = change(vertex.at)
-  end
-  return self
-end
-
 ---@param offset number[]
 ---@return poise.Shape
 function Shape:move(offset)
-  return self:warp(function(at)
-    return vector.add(at, offset)
-  end)
+  for _, vertex in ipairs(self.vertices) do
+    vertex.at = vector.add(vertex.at, offset)
+  end
+  return self
 end
 
 ---@param degrees number[] about X, then Y, then Z
 ---@return poise.Shape
 function Shape:turn(degrees)
-  local rotation = quat.from_degrees(degrees)
-  return self:warp(function(at)
-    return quat.rotate(rotation, at)
-  end)
+  local back = quat.inverse(quat.from_degrees(degrees))
+  local x, y, z =
+    quat.rotate(back, { 1, 0, 0 }), quat.rotate(back, { 0, 1, 0 }), quat.rotate(back, { 0, 0, 1 })
+  for _, vertex in ipairs(self.vertices) do
+    vertex.at = { vector.dot(x, vertex.at), vector.dot(y, vertex.at), vector.dot(z, vertex.at) }
+  end
+  return self
 end
 
 ---@return poise.Shape
@@ -69,9 +64,10 @@ end
 ---@return poise.Shape
 function Shape:scale(by)
   if by[1] * by[2] * by[3] < 0 then self:inside_out() end
-  return self:warp(function(at)
-    return { at[1] * by[1], at[2] * by[2], at[3] * by[3] }
-  end)
+  for _, vertex in ipairs(self.vertices) do
+    vertex.at = { vertex.at[1] * by[1], vertex.at[2] * by[2], vertex.at[3] * by[3] }
+  end
+  return self
 end
 
 ---Colours the vertices that have no colour yet.
@@ -105,12 +101,13 @@ function Shape:bind(skin)
 end
 
 ---@param list any[]
----@param ... any
-local function append(list, ...)
-  local values, count = { ... }, #list
-  for i = 1, #values do
-    list[count + i] = values[i]
-  end
+---@param a any
+---@param b any
+---@param c? any
+---@param d? any
+local function append(list, a, b, c, d)
+  local count = #list
+  list[count + 1], list[count + 2], list[count + 3], list[count + 4] = a, b, c, d
 end
 
 ---A shape that was never bound follows the skeleton's first joint.

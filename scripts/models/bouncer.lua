@@ -62,10 +62,10 @@ return build {
 
   face = {
     size = 1.18,
-    eye = { at = { 0.064, 0.165, 0.13 }, radius = 0.033, lid = FUR, open = 55 },
+    eye = { at = { 0.064, 0.165, 0.13 }, radius = 0.033, lid = "#734528", open = 55 },
     jaw = { at = { 0, 0.035, 0.145 }, size = { 0.06, 0.03, 0.065 }, color = TAN },
     features = {
-      ball({ 0.18, 0.16, 0.165 }, 18):move({ 0, 0.115, 0 }):paint(FUR),
+      ball({ 0.18, 0.16, 0.165 }, 22):move({ 0, 0.115, 0 }):paint(FUR),
       ball({ 0.055, 0.045, 0.07 }):move({ 0, 0.108, 0.15 }):paint(TAN),
       ball({ 0.036, 0.024, 0.024 }):move({ 0, 0.122, 0.218 }):paint(DARK),
       hat:paint("#b8323c"):turn({ 0, 0, -12 }):move { 0.03, 0.258, 0.01 },
@@ -83,7 +83,7 @@ return build {
     knees = 0.012,
     toes_out = 18,
     arms = { swing = 4, out = 30, turn = 10, elbow = 24 },
-    seated = { swing = 20, out = 28, turn = 28, elbow = 48, roll = 25, wrist = 15 },
+    seated = { swing = 30, out = 26, turn = 46, elbow = 52, roll = -5, wrist = 22 },
     tempo = 1.1,
     flourish = 1.15,
   },

@@ -61,18 +61,19 @@ return build {
 
   face = {
     size = 1.12,
-    eye = { at = { 0.055, 0.095, 0.135 }, radius = 0.028, lid = FUR, open = 28 },
+    eye = { at = { 0.055, 0.095, 0.13 }, radius = 0.031, lid = "#6f6678", open = 36 },
     jaw = { at = { 0, -0.014, 0.125 }, size = { 0.044, 0.022, 0.062 }, color = PALE },
     features = {
-      ball({ 0.135, 0.12, 0.135 }, 16):move({ 0, 0.05, 0.03 }):paint(FUR),
+      ball({ 0.135, 0.12, 0.135 }, 20):move({ 0, 0.05, 0.03 }):paint(FUR),
       shapes.tube(shapes.smooth(snout, 2), 12):paint(PALE),
       ball({ 0.03, 0.025, 0.025 }):move({ 0, 0.046, 0.24 }):paint "#ee7f8c",
       ball({ 0.016, 0.004, 0.004 }, 6):move({ 0, 0.105, 0.178 }):paint(BRASS),
-      shapes.tube(shapes.smooth(cap, 2), 12):paint "#5b8fc7",
+      shapes.tube(shapes.smooth(cap, 3), 12):paint "#5b8fc7",
       solids.ring(0.106, 0.024):turn({ -18, 0, 0 }):move({ 0, 0.132, 0.005 }):paint(WOOL),
       ball(0.032, 8):move({ 0.125, 0.21, -0.105 }):paint(WOOL),
     },
     pairs = {
+      ball({ 0.036, 0.026, 0.058 }):turn({ 0, -18, 14 }):move({ 0.032, 0.014, 0.145 }):paint(PALE),
       solids.ring(0.042, 0.0045, 14):turn({ 85, 10, 0 }):move({ 0.056, 0.098, 0.172 }):paint(BRASS),
       ball({ 0.03, 0.022, 0.014 }, 8):turn({ 0, 48, 0 }):move({ 0.088, 0.03, 0.118 }):paint(PINK),
       ball({ 0.012, 0.026, 0.022 }, 8):move({ 0.135, 0.07, 0.02 }):paint(PINK),

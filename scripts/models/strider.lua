@@ -56,7 +56,7 @@ return build {
 
   face = {
     size = 1.15,
-    eye = { at = { 0.048, 0.135, 0.085 }, radius = 0.038, lid = FUR, open = 42 },
+    eye = { at = { 0.048, 0.135, 0.085 }, radius = 0.038, lid = "#a9713f", open = 42 },
     jaw = { at = { 0, 0.012, 0.1 }, size = { 0.044, 0.024, 0.055 }, color = CREAM },
     ear = {
       at = { 0.05, 0.2, -0.02 },
@@ -67,7 +67,7 @@ return build {
       inside = PINK,
     },
     features = {
-      ball({ 0.112, 0.13, 0.125 }, 16):move({ 0, 0.1, 0 }):paint(FUR),
+      ball({ 0.112, 0.13, 0.125 }, 20):move({ 0, 0.1, 0 }):paint(FUR),
       ball({ 0.05, 0.045, 0.08 }):turn({ 15, 0, 0 }):move({ 0, 0.08, 0.095 }):paint(FUR),
       ball({ 0.022, 0.015, 0.015 }, 8):move({ 0, 0.08, 0.175 }):paint(PINK),
     },
