@@ -120,10 +120,8 @@ function Shape:mesh(skeleton, name)
     mesh.joints, mesh.weights = {}, {}
   end
   for _, vertex in ipairs(self.vertices) do
-    local at, color, share =
-      vertex.at,
-      vertex.color, --[[@as number[] ]]
-      vertex.share or 0
+    local at, share = vertex.at, vertex.share or 0
+    local color = assert(vertex.color, "a shape must be painted all over")
     append(mesh.positions, at[1], at[2], at[3])
     append(mesh.colors, color[1], color[2], color[3], 1)
     if mesh.joints then
