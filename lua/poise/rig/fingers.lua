@@ -1,0 +1,142 @@
+-- Finds the fingers under a hand, open or closed, and tells the thumb from the rest.
+local body = require "poise.rig.body"
+local chain = require "poise.rig.chain"
+local vector = require "poise.vector"
+
+local fingers = {}
+
+local MOST_DIGITS = 6
+
+---@class poise.rig.Digit
+---@field bones poise.rig.Bone[] one to three, from the knuckle
+---@field points number[][] where each starts, and where the last ends, in model space
+---@field length number
+---@field base number[] where it leaves the hand: before the knuckle, if it has a bone in the palm
+
+---The unbranched chains that end the tree under `hand`.
+---@param hand poise.rig.Bone
+---@return poise.rig.Bone[][]
+local function twigs(hand)
+  local found, forks = {}, { hand }
+  for _, fork in ipairs(forks) do
+    local branches = chain.branches(fork)
+    local long = body.filter(branches, function(bone)
+      return #bone.children > 0
+    end)
+    for _, first in ipairs(#long > 0 and long or branches) do
+      local twig = { first }
+      repeat
+        local last = twig[#twig]
+        local onward = #body.filter(chain.branches(last), function(bone)
+          return #bone.children > 0
+        end)
+        local splits = onward > 1 or #chain.branches(last) > 2
+        if splits then forks[#forks + 1] = last end
+        if not splits and #last.children == 0 then found[#found + 1] = twig end
+        twig[#twig + 1] = not splits and chain.next(last) or nil
+      until twig[#twig] == last
+    end
+  end
+  return found
+end
+
+---Where a finger's last bone ends, when no joint marks it: bones point the same way in their own frames.
+---@param shape poise.rig.Body
+---@param last poise.rig.Bone
+---@param before poise.rig.Bone
+---@return number[]
+local function fingertip(shape, last, before)
+  local along = body.to_local(shape, before, last.at)
+  return body.to_model(shape, last, vector.scale(along, last.parent == before and #before.children == 1 and 0.85 or 0.4))
+end
+
+---@param shape poise.rig.Body
+---@param twig poise.rig.Bone[]
+---@param skip integer how many of its bones lie in the palm
+---@param hand poise.rig.Bone
+---@return poise.rig.Digit
+local function make_digit(shape, twig, skip, hand)
+  local bones, points, length = {}, {}, 0
+  for i = skip + 1, math.min(#twig, skip + 4) do
+    local bone = twig[i]
+    local is_marker = #bones == 3 or bone.says.marker or (bone.flesh == 0 and bone.parent.flesh > 0)
+    points[#points + 1] = bone.at
+    if #bones > 0 and is_marker then break end
+    bones[#bones + 1] = bone
+  end
+  local last = bones[#bones]
+  if #points == #bones then
+    points[#points + 1] = #bones == 1 and chain.tip(last) or fingertip(shape, last, bones[#bones - 1] or hand)
+  end
+  for i = 2, #points do
+    length = length + vector.distance(points[i - 1], points[i])
+  end
+  return { bones = bones, points = points, length = length, base = twig[1].at }
+end
+
+---1 if a twig starts with a bone that lies in the palm, else 0.
+---@param twig poise.rig.Bone[]
+---@param all poise.rig.Bone[][]
+---@param hand poise.rig.Bone
+---@return integer
+local function palm_bones(twig, all, hand)
+  if #twig < 3 then return 0 end
+  local length = vector.distance(twig[1].at, twig[2].at)
+  if twig[1].says.palm or #twig > 4 or length > vector.distance(hand.at, twig[1].at) then return 1 end
+  for _, other in ipairs(all) do
+    if other ~= twig and vector.distance(other[1].at, twig[1].at) < 0.05 * length then return 1 end
+  end
+  return 0
+end
+
+---The thumb starts nearer the wrist than any finger, and apart from them.
+---@param digits poise.rig.Digit[]
+---@param hand poise.rig.Bone
+---@return integer?
+local function find_thumb(digits, hand)
+  local distances, total = {}, 0
+  for i, digit in ipairs(digits) do
+    if digit.bones[1].says.thumb then return i end
+    distances[i] = vector.distance(hand.at, digit.points[1])
+    total = total + distances[i]
+  end
+  if #digits < 2 then return nil end
+  local thumb, least = 1, math.huge
+  for i, distance in ipairs(distances) do
+    if distance < least then
+      thumb, least = i, distance
+    end
+  end
+  return (#digits >= 5 or least < 0.88 * (total - least) / (#digits - 1)) and thumb or nil
+end
+
+---@param shape poise.rig.Body
+---@param hand poise.rig.Bone the arm's last bone
+---@param longest number no finger is longer than this
+---@return poise.rig.Digit[] fingers in no order
+---@return poise.rig.Digit? thumb
+function fingers.find(shape, hand, longest)
+  local all = {}
+  for _, twig in ipairs(twigs(hand)) do
+    local first = twig[1]
+    local shows = first.flesh > 0 or hand.flesh == 0
+    local is_other = first.says.control or first.says.extra or first.says.twist or first.says.marker
+    if shows and not is_other and first.reach < longest then all[#all + 1] = twig end
+  end
+  -- One or two unnamed bones are more likely a slot for a weapon, or the hand's own end.
+  local named = all[1] and (all[1][1].says.finger or all[1][1].says.thumb)
+  if #all > MOST_DIGITS or not (named or #all > 2 or (#all == 2 and #all[1] > 1)) then return {} end
+
+  local digits = {}
+  for i, twig in ipairs(all) do
+    digits[i] = make_digit(shape, twig, palm_bones(twig, all, hand), hand)
+    if digits[i].length == 0 then return {} end
+  end
+  local thumb = find_thumb(digits, hand)
+  if not thumb then return digits end
+  table.remove(digits, thumb)
+  -- A thumb moves from its very root.
+  return digits, make_digit(shape, all[thumb], all[thumb][1].says.palm and #all[thumb] > 1 and 1 or 0, hand)
+end
+
+return fingers

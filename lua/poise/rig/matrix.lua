@@ -1,0 +1,26 @@
+-- Affine matrices, as 16 numbers by columns.
+local vector = require "poise.vector"
+
+local matrix = {}
+
+---Turns and scales a direction, without the matrix's translation.
+---@param m number[]
+---@param v number[]
+---@return number[]
+function matrix.apply(m, v)
+  local x, y, z = v[1], v[2], v[3]
+  return { m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z, m[3] * x + m[7] * y + m[11] * z }
+end
+
+---The inverse of `apply`. A joint scaled to nothing gives zero.
+---@param m number[]
+---@param v number[]
+---@return number[]
+function matrix.undo(m, v)
+  local x, y, z = { m[1], m[2], m[3] }, { m[5], m[6], m[7] }, { m[9], m[10], m[11] }
+  local yz, zx, xy = vector.cross(y, z), vector.cross(z, x), vector.cross(x, y)
+  local volume = vector.dot(x, yz)
+  return vector.scale({ vector.dot(v, yz), vector.dot(v, zx), vector.dot(v, xy) }, volume ~= 0 and 1 / volume or 0)
+end
+
+return matrix

@@ -1,0 +1,97 @@
+-- Tells what a clip is from how the body moves in it.
+local core = require "poise.core"
+local facing = require "poise.rig.facing"
+local matrix = require "poise.rig.matrix"
+local vector = require "poise.vector"
+
+local motion = {}
+
+local FRAMES = 24
+
+---@class poise.rig.Frame lengths are in leg lengths
+---@field stride number how far the right foot is ahead of the left
+---@field lift number how far it is above the left
+---@field stand number how far the hips are above the lower foot
+---@field lap number how far the less raised thigh points ahead, from -1 to 1
+---@field upright number how far the back points up, from -1 to 1
+---@field points number[][] the ends of the limbs
+
+---@param pose poise.Pose
+---@param joint integer
+---@param point number[] in the joint's space
+---@return number[]
+local function place(pose, joint, point)
+  return vector.add({ pose:position(joint) }, matrix.apply({ pose:matrix(joint) }, point))
+end
+
+---@param pose poise.Pose
+---@param rig poise.Rig
+---@return poise.rig.Frame
+local function measure(pose, rig)
+  local ahead, length, points, lap = facing.AHEAD[rig.facing], rig.legs.right.length, {}, 1
+  for i, leg in ipairs { rig.legs.right, rig.legs.left } do
+    points[i] = place(pose, leg.foot or leg.shin or leg.thigh, leg.ankle)
+    local thigh = vector.sub(leg.shin and { pose:position(leg.shin) } or points[i], { pose:position(leg.thigh) })
+    lap = math.min(lap, vector.dot(vector.unit(thigh), ahead))
+  end
+  for _, side in ipairs { "right", "left" } do
+    local arm = rig.arms[side]
+    points[#points + 1] = arm and place(pose, arm.hand or arm.forearm or arm.upper, arm.wrist)
+  end
+  local seat, gap = { pose:position(rig.legs.right.thigh) }, vector.sub(points[1], points[2])
+  local middle = vector.scale(vector.add(seat, { pose:position(rig.legs.left.thigh) }), 0.5)
+  return {
+    stride = vector.dot(gap, ahead) / length,
+    lift = gap[2] / length,
+    stand = (seat[2] - math.min(points[1][2], points[2][2])) / length,
+    lap = lap,
+    upright = rig.head and vector.unit(vector.sub({ pose:position(rig.head) }, middle))[2] or 1,
+    points = points,
+  }
+end
+
+---@param a poise.rig.Frame
+---@param b poise.rig.Frame
+---@return number
+local function farthest_move(a, b)
+  local most = 0
+  for i, point in ipairs(a.points) do
+    most = math.max(most, vector.distance(point, b.points[i]))
+  end
+  return most
+end
+
+---What a clip looks like, and how well. Gaits are ranked by pace: leg lengths of stride a second.
+---@param model poise.Model
+---@param rig poise.Rig one with both legs
+---@param clip poise.Clip
+---@return "idle"|"gait"|"sit"|nil kind
+---@return number? worth
+function motion.classify(model, rig, clip)
+  local pose, frames = core.pose(model.skeleton), {}
+  for i = 0, FRAMES do
+    pose:sample(clip, clip.duration * i / FRAMES)
+    frames[i + 1] = measure(pose, rig)
+  end
+  local first, last = frames[1], frames[#frames]
+  local ahead, behind, travel, forward, stand, upright, moved = 0, 0, 0, 0, 0, 1, 0
+  for i, frame in ipairs(frames) do
+    local step = frame.stride - frames[math.max(i - 1, 1)].stride
+    ahead, behind, travel = math.max(ahead, frame.stride), math.max(behind, -frame.stride), travel + math.abs(step)
+    -- Going forward, the foot that is lifted is the one that gains.
+    forward = forward + step * frame.lift
+    stand, upright = stand + frame.stand / #frames, math.min(upright, frame.upright)
+    moved = math.max(moved, farthest_move(first, frame) / rig.legs.right.length)
+  end
+  if upright < 0.7 then return nil end
+  if last.lap > 0.8 then return "sit", -moved end
+  local repeats = math.abs(first.stride - last.stride) < 0.25 * (ahead + behind)
+  local is_even = math.min(ahead, behind) > math.max(0.2, 0.6 * math.max(ahead, behind))
+  if repeats and is_even and stand > 0.7 and forward > -0.02 * travel then return "gait", travel / clip.duration end
+  -- A clip that does not move at all is a pose for the rigger.
+  if stand > 0.85 and moved > 1e-3 and moved < 0.3 and travel < 0.3 then
+    return "idle", stand - moved - math.abs(first.stride) - (first.points[3] and first.points[3][2] or 0) / rig.height
+  end
+end
+
+return motion
