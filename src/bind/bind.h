@@ -79,6 +79,11 @@ int bind_push_floats(lua_State *L, const float *values, int count);
 /* Pushes them as one list, and returns 1. */
 int bind_push_list(lua_State *L, const float *values, int count);
 
+/* ---- Budgets (guard.c) ---- */
+
+/* Counts memory that Lua cannot see against the budget of the script that is running, if one is. */
+void bind_charge(lua_State *L, double bytes);
+
 /* ---- Spelling (nearest.c) ---- */
 
 /* Start one as {.wanted = name}, and offer it every valid name. */

@@ -2,6 +2,7 @@
 #include "bind/files.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -40,9 +41,8 @@ static int call_read(lua_State *L) {
     lua_error(L);
   }
   size_t size;
-  const unsigned char *bytes = (const unsigned char *)lua_tolstring(L, -2, &size);
-  files->info = (poise_file_info){.size = size, .stamp = 0xcbf29ce484222325u};
-  for (size_t i = 0; i < size; i++) files->info.stamp = (files->info.stamp ^ bytes[i]) * 0x100000001b3u;
+  const char *bytes = lua_tolstring(L, -2, &size);
+  files->info = (poise_file_info){size, poise_hash(bytes, size)};
   lua_pop(L, 1);
   lua_rawseti(L, 3, HELD_CONTENTS);
   return 0;

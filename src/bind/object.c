@@ -12,6 +12,7 @@ static int collect(lua_State *L) {
   void **box = lua_touserdata(L, 1);
   void *object = *box;
   *box = NULL;
+  if (object) bind_charge(L, -(double)poise_bytes_of(object));
   poise_release(object);
   return 0;
 }
@@ -84,6 +85,7 @@ int bind_filled(lua_State *L, const poise_error *error) {
   const void *object = *(void **)lua_touserdata(L, -1);
   if (!object) bind_raise(L, "%s", error->message);
   remember_box(L, object);
+  bind_charge(L, (double)poise_bytes_of(object));
   /* The collector sees only the box, so tell it how much hangs from it. */
   int kilobytes = (int)(poise_bytes_of(object) >> 10);
   if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING, 0) > 0) lua_gc(L, LUA_GCSTEP, kilobytes);

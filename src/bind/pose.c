@@ -121,7 +121,20 @@ static int create(lua_State *L) {
   return bind_filled(L, &error);
 }
 
+/* core.turn(pose, joint, rotation): turns a joint by a rotation in model space. */
+static int turn(lua_State *L) {
+  poise_pose *pose = self(L);
+  int joint = bind_joint(L, 2, pose->skeleton, "joint");
+  versors by;
+  bind_floats(L, 3, "rotation", by.raw, 4);
+  poise_posing posing = poise_pose_posing(pose);
+  poise_posing_turn(&posing, pose->skeleton->slot_of[joint], quat_unit(by));
+  return 0;
+}
+
 void bind_open_pose(lua_State *L) {
+  lua_pushcfunction(L, turn);
+  lua_setfield(L, -2, "turn");
   bind_define(L, &bind_pose_type);
   lua_pushcfunction(L, create);
   lua_setfield(L, -2, "pose");

@@ -26,6 +26,14 @@ static inline poise_transform transform_compose(const poise_transform *parent, c
   };
 }
 
+/* For a transform whose scale is uniform and not 0. */
+static inline poise_transform transform_inverse(const poise_transform *transform) {
+  float scale = 1 / transform->scale.x;
+  versors rotation = quat_inverse(transform->rotation);
+  return (poise_transform){quat_rotate(rotation, glms_vec3_scale(transform->position, -scale)), rotation,
+                           VEC3(scale, scale, scale)};
+}
+
 mat4s poise_transform_matrix(const poise_transform *transform);
 
 /* Drops any shear. Unlike glm_decompose, it takes axes of zero length, and mirrors: those get a negative

@@ -21,13 +21,20 @@ static mat3s known_axes(const poise_posing *posing, int slot) {
   return slot == NO_SLOT ? axes_of(&posing->root) : posing->cache.axes[slot];
 }
 
+/* The same transform with any mirror in x alone, as a decomposed matrix has it. */
+static poise_transform mirror_in_x(poise_transform frame) {
+  if (frame.scale.y < 0) frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 0, 1, 0), VEC3(-1, -1, 1)});
+  if (frame.scale.z < 0) frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 1, 0, 0), VEC3(-1, 1, -1)});
+  return frame;
+}
+
 static poise_transform sheared_frame(poise_posing *posing, int slot, const poise_transform *parent) {
   poise_transform local = rows_local(posing->local, slot);
   mat3s above = known_axes(posing, posing->skeleton->parent_of[slot]);
   posing->cache.axes[slot] = glms_mat3_mul(above, axes_of(&local));
-  return (poise_transform){glms_vec3_add(parent->position, glms_mat3_mulv(above, local.position)),
+  return mirror_in_x((poise_transform){glms_vec3_add(parent->position, glms_mat3_mulv(above, local.position)),
                            glms_quat_mul(parent->rotation, mirrored(local.rotation, parent->scale)),
-                           glms_vec3_mul(parent->scale, local.scale)};
+                           glms_vec3_mul(parent->scale, local.scale)});
 }
 
 void poise_posing_work_out(poise_posing *posing, int slot) {
@@ -54,9 +61,10 @@ void poise_posing_work_out(poise_posing *posing, int slot) {
 }
 
 void poise_posing_turn(poise_posing *posing, int slot, versors turn) {
-  versors own = quat_join(quat_rotate(quat_inverse(posing_frame(posing, slot)->rotation), quat_imaginary(turn)), turn.w);
+  const poise_transform *frame = posing_frame(posing, slot);
+  versors own = quat_join(quat_rotate(quat_inverse(frame->rotation), quat_imaginary(turn)), turn.w);
   if (posing->local->scaling == SCALING_ANY) {
-    own = mirrored(own, posing_frame(posing, posing->skeleton->parent_of[slot])->scale);
+    own = mirrored(own, glms_vec3_mul(frame->scale, rows_vector(posing->local, ROW_SCALE, slot)));
   }
   rows_set_rotation(posing->local, slot, quat_unit(glms_quat_mul(rows_rotation(posing->local, slot), own)));
   posing_changed(posing, slot);

@@ -53,6 +53,12 @@ static inline vec3s posing_point(poise_posing *posing, int slot, vec3s point) {
 /* Turns a joint about its own position, by a rotation in the frames' space. */
 void poise_posing_turn(poise_posing *posing, int slot, versors turn);
 
+/* The same, toward a rotation in that space, by a weight from 0 to 1. */
+static inline void posing_turn_toward(poise_posing *posing, int slot, versors rotation, float weight) {
+  versors turn = glms_quat_mul(rotation, quat_inverse(posing_frame(posing, slot)->rotation));
+  poise_posing_turn(posing, slot, weight < 1 ? quat_nlerp(QUAT_IDENTITY, turn, weight) : turn);
+}
+
 /* Moves a joint by a vector in the frames' space. */
 void poise_posing_shift(poise_posing *posing, int slot, vec3s shift);
 

@@ -1,0 +1,63 @@
+-- The tea hold. A script in holds/ has the same form, and may require this one to build on it.
+local tea = {}
+
+tea.numbers = {
+  weight = 1,
+  ik = 1,
+  level = 1,
+  bob = { 1, 1, 1 },
+  delay = 1 / 60,
+  follow = 0.5,
+  offset = { 0, 0, 0 },
+  lean_offset = { 0, 0, 0 },
+  tilt_offset = { 0, 0, 0 },
+  pitch = 0,
+  to_mouth = 0,
+  wrist = { swing = 45, twist = 80 },
+}
+
+---@param arm poise.HoldArm
+---@return table[]
+function tea.steps(arm)
+  return {
+    -- How far the body has moved from where it stands when idle.
+    { "probe", joint = arm.hips, from = arm.idle.hips, into = "hips" },
+    { "probe", joint = arm.upper, from = arm.idle.shoulder, into = "shoulder" },
+
+    -- What it does on average is posture, and the hand always goes along with that.
+    { "mix", from = "mean_hips", to = "mean_shoulder", by = "follow", ease_until = 0.5, into = "posture" },
+
+    -- The rest is bob, which reaches the hand a little late.
+    { "mix", from = "hips", to = "shoulder", by = "follow", into = "body" },
+    { "mix", from = "mean_hips", to = "mean_shoulder", by = "follow", into = "mean" },
+    { "sum", terms = { { vector = "body" }, { vector = "mean", times = -1 } }, into = "sway" },
+    { "delay", vector = "sway", seconds = "delay", into = "late_sway" },
+
+    -- When you lean, your arms come with you.
+    { "lean", joint = arm.chest, along = arm.up, toward = { 0, 0, 1 }, amount = "lean_offset", into = "leaning" },
+    { "lean", joint = arm.chest, along = arm.outward, toward = { 0, 1, 0 }, amount = "tilt_offset", into = "tilting" },
+
+    {
+      "sum",
+      terms = {
+        { vector = arm.position },
+        { vector = "posture" },
+        { vector = "late_sway", times = "bob" },
+        { vector = "offset" },
+        { vector = "leaning" },
+        { vector = "tilting" },
+      },
+      into = "target",
+    },
+    { "sip", hand = arm.side, head = arm.head, mouth = arm.mouth, rim = "rim", pitch = "pitch", by = "to_mouth", target = "target" },
+    { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
+
+    -- Take the pose, reach for the target, and level the cup.
+    { "overlay", pose = arm.pose, mask = { arm.upper } },
+    arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation },
+    { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist, target = "target", pole = "pole", weight = "ik" },
+    { "level", hand = arm.side, pitch = "pitch", swing = "wrist.swing", twist = "wrist.twist", weight = "level" },
+  }
+end
+
+return tea

@@ -1,0 +1,301 @@
+-- Describes the tables that scripts return. Checking, defaults, sliders and the reference all come from it.
+local core = require "poise.core"
+
+local schema = {}
+
+---@alias poise.Path (string|integer)[] keys from a script's table down
+
+---@class poise.Problem
+---@field path poise.Path
+---@field message string
+
+---@class poise.Type
+---@field kind? "number"|"vector"|"boolean"|"text"|"choice"|"function"|"joint"|"any"|"record"|"map"|"list"|"either"
+---@field doc? string
+---@field default? any
+---@field required? boolean
+---@field min? number
+---@field max? number
+---@field above? number a lower bound that is itself refused
+---@field whole? boolean
+---@field slider? number[] the useful range, where it is narrower than `min` to `max`
+---@field spread? boolean of a vector: one number may stand for all three
+---@field keyable? boolean of a number or vector: a list of `{ time, ... }` keys may stand for it
+---@field choices? string[]
+---@field fields? table<string|integer, poise.Type> of a record
+---@field partial? boolean of a record: what is left out stays out
+---@field shorthand? boolean of a record: a string may stand for `{ string }`
+---@field items? poise.Type of a map or a list, or the listed part of a record
+---@field options? table<string, poise.Type> of an either: by the Lua type that picks it
+
+---@param kind string
+---@return fun(options?: poise.Type): poise.Type
+local function constructor(kind)
+  return function(options)
+    options = options or {}
+    options.kind = kind --[[@as any]]
+    return options
+  end
+end
+
+schema.number = constructor "number"
+schema.vector = constructor "vector"
+schema.boolean = constructor "boolean"
+schema.text = constructor "text"
+schema.choice = constructor "choice"
+schema.func = constructor "function"
+schema.joint = constructor "joint"
+schema.any = constructor "any"
+schema.record = constructor "record"
+schema.map = constructor "map"
+schema.list = constructor "list"
+schema.either = constructor "either"
+
+---A copy of `base` with the fields of `changes`.
+---@generic T: table
+---@param base T
+---@param changes table
+---@return T
+function schema.with(base, changes)
+  local copy = {}
+  for _, source in ipairs { base, changes } do
+    for key, value in pairs(source) do
+      copy[key] = value
+    end
+  end
+  return copy
+end
+
+---A longer path.
+---@param path poise.Path
+---@param ... string|integer
+---@return poise.Path
+function schema.below(path, ...)
+  local longer = {}
+  for _, keys in ipairs { path, { ... } } do
+    for _, key in ipairs(keys) do
+      longer[#longer + 1] = key
+    end
+  end
+  return longer
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function key_order(a, b)
+  if type(a) ~= type(b) then return type(a) < type(b) end
+  if type(a) == "number" or type(a) == "string" then return a < b end
+  return false
+end
+
+---A table's keys, in the same order on every run.
+---@param map table
+---@return any[]
+function schema.keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, key_order)
+  return keys
+end
+
+---@param value any
+---@return boolean
+local function is_finite(value)
+  return type(value) == "number" and math.abs(value) <= 3.4e38
+end
+
+---@param value any
+---@return string
+local function describe(value)
+  if type(value) == "string" then return '"' .. value .. '"' end
+  if type(value) == "number" then return (tostring(value):gsub(",", ".")) end
+  if type(value) == "boolean" or value == nil then return tostring(value) end
+  return "a " .. type(value)
+end
+
+---@param of poise.Type
+---@return string
+local function range_of(of)
+  if of.min and of.max then return (" from %s to %s"):format(describe(of.min), describe(of.max)) end
+  if of.min then return (" of %s or more"):format(describe(of.min)) end
+  return of.above and " above " .. describe(of.above) or ""
+end
+
+local PLAIN_NAMES = {
+  boolean = "true or false",
+  text = "a string",
+  ["function"] = "a function",
+  joint = "a joint's name, its id or { node = i }",
+  list = "a list",
+  any = "anything",
+}
+
+---What a type takes, in words.
+---@param of poise.Type
+---@return string
+function schema.name(of)
+  if of.kind == "number" then return (of.whole and "a whole number" or "a number") .. range_of(of) end
+  if of.kind == "vector" then return of.spread and "a number or { x, y, z }" or "{ x, y, z }" end
+  if of.kind == "choice" then return '"' .. table.concat(of.choices, '" or "') .. '"' end
+  if of.kind ~= "either" then return PLAIN_NAMES[of.kind] or of.shorthand and "a name or a table" or "a table" end
+  local names = {}
+  for i, key in ipairs(schema.keys(of.options)) do
+    names[i] = schema.name(of.options[key])
+  end
+  return table.concat(names, " or ")
+end
+
+---Each gives the clean value, or nil if it is not of that kind at all.
+---@type table<string, fun(of: poise.Type, value: any, path: poise.Path, problems: poise.Problem[]): any>
+local READERS = {}
+
+---@param problems poise.Problem[]
+---@param path poise.Path
+---@param message string
+function schema.report(problems, path, message)
+  problems[#problems + 1] = { path = path, message = message }
+end
+
+function READERS.number(of, value)
+  if not is_finite(value) or (of.whole and value % 1 ~= 0) then return nil end
+  local within = value >= (of.min or value) and value <= (of.max or value) and (not of.above or value > of.above)
+  return within and value or nil
+end
+
+function READERS.vector(of, value)
+  if of.spread and is_finite(value) then return { value, value, value } end
+  if type(value) ~= "table" or #schema.keys(value) ~= 3 then return nil end
+  if is_finite(value[1]) and is_finite(value[2]) and is_finite(value[3]) then return { value[1], value[2], value[3] } end
+end
+
+---@param ... string Lua types
+---@return fun(of: poise.Type, value: any): any
+local function reader_of(...)
+  local types = { ... }
+  return function(_, value)
+    for _, name in ipairs(types) do
+      if type(value) == name then return value end
+    end
+  end
+end
+
+READERS.boolean = reader_of "boolean"
+READERS.text = reader_of "string"
+READERS["function"] = reader_of "function"
+READERS.joint = reader_of("string", "number", "table")
+
+function READERS.any(_, value)
+  return value
+end
+
+function READERS.choice(of, value)
+  for _, choice in ipairs(of.choices) do
+    if value == choice then return value end
+  end
+end
+
+function READERS.either(of, value, path, problems)
+  local option = of.options[type(value)]
+  return option and READERS[option.kind](option, value, path, problems)
+end
+
+---@param known table
+---@param key any
+---@return string
+local function stray(known, key)
+  if type(key) == "string" then return "unknown key" .. core.hint(key, known) end
+  return "a stray entry with no key (decimals take a point, not a comma)"
+end
+
+function READERS.record(of, value, path, problems)
+  if of.shorthand and type(value) == "string" then value = { value } end
+  if type(value) ~= "table" then return nil end
+  local clean = {}
+  for _, key in ipairs(schema.keys(value)) do
+    local field = of.fields[key] or (of.items and type(key) == "number" and key >= 1 and key <= #value and of.items)
+    if field then
+      clean[key] = schema.check(field, value[key], problems, schema.below(path, key))
+    else
+      schema.report(problems, schema.below(path, key), stray(of.fields, key))
+    end
+  end
+  for key, field in pairs(of.partial and {} or of.fields) do
+    if value[key] == nil then clean[key] = schema.check(field, nil, problems, field.required and schema.below(path, key)) end
+  end
+  return clean
+end
+
+function READERS.map(of, value, path, problems)
+  if type(value) ~= "table" then return nil end
+  local clean = {}
+  for _, key in ipairs(schema.keys(value)) do
+    if type(key) == "string" then
+      clean[key] = schema.check(of.items, value[key], problems, schema.below(path, key))
+    else
+      schema.report(problems, schema.below(path, key), stray({}, key))
+    end
+  end
+  return clean
+end
+
+function READERS.list(of, value, path, problems)
+  if type(value) ~= "table" or #schema.keys(value) ~= #value then return nil end
+  local clean = {}
+  for i = 1, #value do
+    clean[i] = schema.check(of.items, value[i], problems, schema.below(path, i))
+  end
+  return clean
+end
+
+---@class poise.Keys
+---@field times number[]
+---@field values number[] flat
+
+---@param of poise.Type
+---@param keys table
+---@param path poise.Path
+---@param problems poise.Problem[]
+---@return poise.Keys
+local function read_keys(of, keys, path, problems)
+  local times, values = {}, {}
+  for i, key in ipairs(keys) do
+    local shaped = type(key) == "table" and is_finite(key[1]) and (#key == 2 or #key == 4)
+    local value = shaped and READERS[of.kind](of, #key == 2 and key[2] or { key[2], key[3], key[4] }, path, problems)
+    if not value then
+      schema.report(problems, schema.below(path, i), "expected a time and then " .. schema.name(of))
+    elseif key[1] < (times[#times] or key[1]) then
+      schema.report(problems, schema.below(path, i), "its time is earlier than the one before")
+    else
+      times[#times + 1] = key[1]
+      for _, number in ipairs(type(value) == "table" and value or { value }) do
+        values[#values + 1] = number
+      end
+    end
+  end
+  return { times = times, values = values }
+end
+
+---A clean copy of `value`, with its defaults. What is wrong is added to `problems`, and the default stands in.
+---@param of poise.Type
+---@param value any
+---@param problems poise.Problem[]
+---@param path? poise.Path|false
+---@return any
+function schema.check(of, value, problems, path)
+  path = path or {}
+  if value == nil then
+    if of.required then schema.report(problems, path, "missing: expected " .. schema.name(of)) end
+    if of.default == nil then return nil end
+    return READERS[of.kind](of, of.default, path, {})
+  end
+  if of.keyable and type(value) == "table" and type(value[1]) == "table" then return read_keys(of, value, path, problems) end
+  local clean = READERS[of.kind](of, value, path, problems)
+  if clean ~= nil then return clean end
+  schema.report(problems, path, ("expected %s, got %s"):format(schema.name(of), describe(value)))
+  return schema.check(of, nil, {})
+end
+
+return schema

@@ -1,0 +1,181 @@
+-- One reading of a scripts folder. Everything is made through `get`, which notes what it was made from, so the
+-- next reading makes again only what a change has reached. Nothing that an earlier reading made is altered.
+local outline = require "poise.edit.outline"
+local spell = require "poise.edit.spell"
+
+---@alias poise.Maker fun(build: poise.Build, name: string): any
+
+---@class poise.build.Node
+---@field make poise.Maker
+---@field name string
+---@field value any
+---@field failure? string
+---@field needs poise.build.Node[]
+---@field input? boolean it looks at the outside world, so it is made in every reading
+
+---@class poise.Build
+---@field folder poise.Folder
+---@field nodes table<poise.Maker, table<string, poise.build.Node>>
+---@field earlier poise.Build[] readings whose work may be used again
+---@field making? poise.build.Node
+local Build = {}
+Build.__index = Build
+
+---@param folder poise.Folder
+---@param earlier poise.Build[]
+---@return poise.Build
+function Build.new(folder, earlier)
+  return setmetatable({ folder = folder, nodes = {}, earlier = earlier }, Build)
+end
+
+---@param old poise.build.Node?
+---@return boolean
+function Build:still_holds(old)
+  if not old or old.input or old.failure then return false end
+  for _, need in ipairs(old.needs) do
+    local now = self:node(need.make, need.name)
+    if now.failure ~= need.failure or now.value ~= need.value then return false end
+  end
+  return true
+end
+
+---@param make poise.Maker
+---@param name string
+---@return poise.build.Node
+function Build:node(make, name)
+  self.nodes[make] = self.nodes[make] or {}
+  local named = self.nodes[make]
+  if named[name] then return named[name] end
+  -- This stands until it is made, for anything that comes round to it again.
+  named[name] = { make = make, name = name, needs = {}, failure = name .. ": it needs itself, through require" }
+  for _, build in ipairs(self.earlier) do
+    local old = build.nodes[make] and build.nodes[make][name]
+    if self:still_holds(old) then
+      named[name] = old
+      return old
+    end
+  end
+
+  local node, outer = { make = make, name = name, needs = {} }, self.making
+  self.making = node
+  local made, result = pcall(make, self, name)
+  self.making = outer
+  if made then
+    node.value = result
+  else
+    node.failure = tostring(result)
+  end
+  named[name] = node
+  return node
+end
+
+---What `make(build, name)` gives, or nil and its error. `make` must be the same function in every reading.
+---@param make poise.Maker
+---@param name string
+---@return any
+---@return string? failure
+function Build:try(make, name)
+  local node = self:node(make, name)
+  if self.making then table.insert(self.making.needs, node) end
+  return node.value, node.failure
+end
+
+---The same, but an error is passed on.
+---@param make poise.Maker
+---@param name string
+---@return any
+function Build:get(make, name)
+  local value, failure = self:try(make, name)
+  if failure then error(failure, 0) end
+  return value
+end
+
+---@type poise.Maker
+local function text_input(build, name)
+  build.making.input = true
+  return build.folder:text(name)
+end
+
+---@type poise.Maker
+local function stamp_input(build, name)
+  build.making.input = true
+  return build.folder:stamp(name)
+end
+
+---@type poise.Maker
+local function listing_input(build, name)
+  build.making.input = true
+  return table.concat(build.folder:scripts(name), "/")
+end
+
+---A script's text, or nil if there is no such file. Names are relative to the scripts folder.
+---@param file string
+---@return string?
+function Build:text(file)
+  return self:get(text_input, file)
+end
+
+---Notes that what is being made depends on a file that poise reads by other means.
+---@param file string
+function Build:depend_on(file)
+  self:get(stamp_input, file)
+end
+
+---The scripts in a subfolder, sorted and without ".lua".
+---@param subfolder string
+---@return string[]
+function Build:scripts(subfolder)
+  local names = {}
+  for name in self:get(listing_input, subfolder):gmatch("[^/]+") do
+    names[#names + 1] = name
+  end
+  return names
+end
+
+---The files that differ between two readings, sorted.
+---@param other poise.Build
+---@return string[]
+function Build:changes_since(other)
+  local files = {}
+  for _, input in ipairs { text_input, stamp_input } do
+    local now, before = self.nodes[input] or {}, other.nodes[input] or {}
+    for name, node in pairs(now) do
+      if node.value ~= (before[name] and before[name].value) then files[#files + 1] = name end
+    end
+    for name, node in pairs(before) do
+      local gone = node.value and not now[name] and not self.folder:exists(name)
+      if gone then files[#files + 1] = name end
+    end
+  end
+  table.sort(files)
+  return files
+end
+
+---@param text string
+---@param root poise.edit.Node?
+---@param path poise.Path
+---@return integer? line of the key, or of the nearest table round it
+local function line_of(text, root, path)
+  local node = root
+  for _, key in ipairs(path) do
+    if not (node and node.fields and node.fields[key]) then break end
+    node = node.fields[key]
+  end
+  return node and select(2, text:sub(1, node.first):gsub("\r\n", "\n"):gsub("[\r\n]", "")) + 1
+end
+
+---Raises all of a file's problems at once, each on a line with its place, if it has any.
+---@param file string
+---@param problems poise.Problem[]
+function Build:refuse(file, problems)
+  if #problems == 0 then return end
+  local text = self:text(file) or ""
+  local root, lines = outline(text, file), {}
+  for i, problem in ipairs(problems) do
+    local line, key = line_of(text, root, problem.path), spell.path(problem.path)
+    lines[i] = ("%s%s: %s%s"):format(file, line and ":" .. line or "", key == "" and "" or key .. ": ", problem.message)
+  end
+  error(table.concat(lines, "\n"), 0)
+end
+
+return Build

@@ -1,0 +1,133 @@
+-- A scripts folder on a disk or in an archive. It remembers what it read, and can tell when that has changed.
+local core = require "poise.core"
+local paths = require "poise.scripts.paths"
+
+-- Editors take a file away for a moment while they save it.
+local SECONDS_TO_DELETE = 1
+
+---@class poise.folder.Watch
+---@field probe function a method of the reader
+---@field path string
+---@field digest number?
+
+---@class poise.Folder
+---@field path string
+---@field source { read: function?, list: function?, allow_outside: boolean? }
+---@field reader poise.Reader
+---@field watched poise.folder.Watch[] all that the last reading looked at
+---@field last_seen table<string, { value: any, missing_since: number? }> by file
+---@field budget poise.Budget
+---@field build poise.Build the reading under way, or else the one in force
+---@field waiting boolean whether a file is missing, but not yet for long enough
+local Folder = {}
+Folder.__index = Folder
+
+---@param path string
+---@param source { read: function?, list: function?, allow_outside: boolean? }
+---@param budget poise.Budget
+---@return poise.Folder
+function Folder.new(path, source, budget)
+  local fields = { path = paths.tidy(path), source = source, budget = budget, reader = core.reader(), watched = {}, last_seen = {} }
+  return setmetatable(fields, Folder)
+end
+
+function Folder:begin_reading()
+  self.watched, self.waiting = {}, false
+end
+
+---@param file string
+---@return string
+function Folder:path_of(file)
+  return paths.join(self.path, file)
+end
+
+---@param probe function
+---@param file string
+---@param digest number?
+function Folder:watch(probe, file, digest)
+  table.insert(self.watched, { probe = probe, path = self:path_of(file), digest = digest })
+end
+
+---@param file string
+---@return boolean
+function Folder:is_lingering(file)
+  local seen = self.last_seen[file]
+  if not seen then return false end
+  seen.missing_since = seen.missing_since or core.clock()
+  if core.clock() - seen.missing_since >= SECONDS_TO_DELETE then self.last_seen[file] = nil end
+  self.waiting = self.waiting or self.last_seen[file] ~= nil
+  return self.last_seen[file] ~= nil
+end
+
+---`value`, or in its absence what the file last gave, for a little while.
+---@generic T
+---@param file string
+---@param value T?
+---@return T?
+function Folder:or_lingering(file, value)
+  if value ~= nil then self.last_seen[file] = { value = value } end
+  return (value ~= nil or self:is_lingering(file)) and self.last_seen[file].value or nil
+end
+
+---@param file string
+---@return boolean
+function Folder:exists(file)
+  return self.reader:stamp(self:path_of(file), self.source) ~= nil
+end
+
+---Nil if there is no such file. Raises if there is one that cannot be read.
+---@param file string
+---@return string?
+function Folder:text(file)
+  local text, digest = self.reader:text(self:path_of(file), self.source)
+  self:watch(self.reader.text_digest, file, text and digest --[[@as number?]])
+  if not text and self:exists(file) then error(digest, 0) end
+  return self:or_lingering(file, text)
+end
+
+---@param file string
+---@return number?
+function Folder:stamp(file)
+  local stamp = self.reader:stamp(self:path_of(file), self.source)
+  self:watch(self.reader.stamp, file, stamp)
+  return self:or_lingering(file, stamp)
+end
+
+---The scripts in a subfolder, sorted and without ".lua". Editors' hidden and backup files are passed over.
+---@param subfolder string
+---@return string[]
+function Folder:scripts(subfolder)
+  local entries, digest = self.reader:folder(self:path_of(subfolder), self.source)
+  self:watch(self.reader.folder_digest, subfolder, digest)
+  local names, listed = {}, {}
+  for entry in (entries or ""):gmatch("%Z+") do
+    local name = entry:match("^([^.#~].*)%.lua$")
+    if name then
+      names[#names + 1], listed[name] = name, true
+    end
+  end
+  for file in pairs(self.last_seen) do
+    local name = paths.folder_of(file) == subfolder and file:match("([^/]*)%.lua$")
+    if name and not listed[name] and self:is_lingering(file) then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+---Whether the folder itself is there. An archive is taken at its word.
+---@return boolean
+function Folder:is_present()
+  return self.source.read ~= nil or self.reader:folder_digest(self.path) ~= nil
+end
+
+---Whether a new reading could differ from the last. It makes no garbage.
+---@return boolean
+function Folder:has_changed()
+  local watched = self.watched
+  for i = 1, #watched do
+    if watched[i].probe(self.reader, watched[i].path, self.source) ~= watched[i].digest then return true end
+  end
+  return self.waiting
+end
+
+return Folder

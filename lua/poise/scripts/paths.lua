@@ -1,0 +1,40 @@
+-- Paths as text, with forward slashes whatever they were typed with.
+local paths = {}
+
+---@param path string
+---@return boolean
+local function is_absolute(path)
+  return path:find("^[/\\]") ~= nil or path:find("^%a:[/\\]") ~= nil
+end
+
+---Without `.`, doubled slashes, or any `..` that can be undone.
+---@param path string
+---@return string
+function paths.tidy(path)
+  local parts = {}
+  for part in path:gmatch("[^/\\]+") do
+    if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  local tidied = path:match("^[/\\]?[/\\]?"):gsub("\\", "/") .. table.concat(parts, "/")
+  return tidied == "" and "." or tidied
+end
+
+---`path`, taken from `folder` unless it is absolute.
+---@param folder string
+---@param path string
+---@return string
+function paths.join(folder, path)
+  return paths.tidy(is_absolute(path) and path or folder .. "/" .. path)
+end
+
+---@param path string
+---@return string
+function paths.folder_of(path)
+  return path:match("^(.*)/") or "."
+end
+
+return paths

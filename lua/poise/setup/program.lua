@@ -1,0 +1,206 @@
+-- Lays out a character's values, and gathers what src/bind/setup.c turns into a setup. See src/world/setup.h.
+local core = require "poise.core"
+
+local BLOCK = 8
+local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
+
+---Some floats among a character's values. Its offset is known once the program is finished.
+---@class poise.Value
+---@field name? string a reload carries it over by this
+---@field width integer
+---@field initial number[]
+---@field offset integer
+
+---A parameter that `character:set` can override.
+---@class poise.Setting
+---@field value poise.Value
+---@field wanted poise.Value
+---@field amount poise.Value
+---@field times? poise.Value
+---@field type poise.Type
+
+---@class poise.Motion
+---@field name string
+---@field clip poise.Clip
+---@field config table its entry in the setup's `clips`
+---@field path poise.Path of that entry
+---@field own { value: poise.Value, numbers: number[]|poise.Keys }[] parameters that differ from the setup's
+
+---@class poise.Program
+---@field parameters poise.Value[]
+---@field controls poise.Value[]
+---@field others poise.Value[]
+---@field settings poise.Setting[]
+---@field stages table[]
+---@field scripts table[] the steps that are Lua functions
+local Program = {}
+Program.__index = Program
+
+local Value = {}
+
+---@return poise.Program
+function Program.new()
+  return setmetatable({ parameters = {}, controls = {}, others = {}, settings = {}, stages = {}, scripts = {} }, Program)
+end
+
+---@param thing any
+---@return boolean
+function Program.is_value(thing)
+  return getmetatable(thing) == Value
+end
+
+---@param section poise.Value[]
+---@param name string?
+---@param initial number[]
+---@param width integer?
+---@return poise.Value
+local function add(section, name, initial, width)
+  section[#section + 1] = setmetatable({ name = name, initial = initial, width = width or #initial }, Value)
+  return section[#section]
+end
+
+---A value that is mixed in every frame from those of the motions that are playing.
+---@param initial number[] for motions that have none of their own
+---@return poise.Value
+function Program:parameter(initial)
+  return add(self.parameters, nil, initial)
+end
+
+---A value that the game sets and tweens.
+---@param name string
+---@param initial number[]
+---@return poise.Value
+function Program:control(name, initial)
+  return add(self.controls, name, initial)
+end
+
+---A value that a step writes. It starts as zeros.
+---@param name string
+---@param width integer
+---@return poise.Value
+function Program:output(name, width)
+  return add(self.others, name, {}, width)
+end
+
+---@param numbers number[]
+---@return poise.Value
+function Program:constant(numbers)
+  return add(self.others, nil, numbers)
+end
+
+---Lets `character:set(name)` override a parameter.
+---@param name string
+---@param value poise.Value
+---@param of poise.Type
+---@param times? poise.Value multiplies what is set
+---@return poise.Setting
+function Program:setting(name, value, of, times)
+  local wanted, amount = self:control("set " .. name, value.initial), self:control("amount of " .. name, { 0 })
+  table.insert(self.settings, { value = value, wanted = wanted, amount = amount, times = times, type = of })
+  return self.settings[#self.settings]
+end
+
+---@param compiled table
+---@param name string?
+---@param numbers number[]
+---@param width integer
+---@return integer offset
+local function place(compiled, name, numbers, width)
+  local reset = compiled.reset
+  local offset = #reset
+  for i = 1, width do
+    reset[offset + i] = numbers[i] or 0
+  end
+  if name then table.insert(compiled.pieces, { name = name, first = offset, count = width }) end
+  return offset
+end
+
+---@param compiled table
+---@param multiple integer
+local function align(compiled, multiple)
+  place(compiled, nil, {}, -#compiled.reset % multiple)
+end
+
+---@param compiled table
+function Program:lay_out(compiled)
+  place(compiled, nil, CONSTANTS, #CONSTANTS)
+  for _, value in ipairs(self.parameters) do
+    value.offset = place(compiled, nil, value.initial, value.width)
+  end
+  align(compiled, BLOCK)
+  compiled.parameter_count = #compiled.reset - #CONSTANTS
+  for _, value in ipairs(self.others) do
+    -- A step's state may hold doubles.
+    if value.name then align(compiled, 2) end
+    value.offset = place(compiled, value.name, value.initial, value.width)
+  end
+
+  compiled.first_control = #compiled.reset
+  for _, value in ipairs(self.controls) do
+    value.offset = place(compiled, value.name, value.initial, value.width)
+  end
+  compiled.control_count = #compiled.reset - compiled.first_control
+  for _, value in ipairs(self.controls) do
+    place(compiled, "goal of " .. value.name, value.initial, value.width)
+  end
+  for _, value in ipairs(self.controls) do
+    place(compiled, "time for " .. value.name, {}, value.width)
+  end
+end
+
+---A copy with an offset in the place of each value.
+---@param thing any
+---@return any
+local function with_offsets(thing)
+  if type(thing) ~= "table" then return thing end
+  if Program.is_value(thing) then return thing.offset end
+  local copy = {}
+  for key, part in pairs(thing) do
+    copy[key] = with_offsets(part)
+  end
+  return copy
+end
+
+---@param motion poise.Motion
+---@return table
+local function compile_motion(motion)
+  local parameters, keyed = {}, {}
+  for _, own in ipairs(motion.own) do
+    local numbers, first = own.numbers, own.value.offset
+    if numbers.times then keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values } end
+    for i, number in ipairs(numbers) do
+      parameters[first + i - 1] = number
+    end
+  end
+  local config = motion.config
+  return { name = motion.name, clip = motion.clip, loop = config.loop, rate = config.rate, parameters = parameters, keyed = keyed }
+end
+
+---@param skeleton poise.Skeleton
+---@param header table the rest of what src/bind/setup.c reads
+---@param motions poise.Motion[]
+---@return poise.NativeSetup
+function Program:finish(skeleton, header, motions)
+  local one = self:constant { 1 }
+  local laid = { reset = {}, pieces = {} }
+  self:lay_out(laid)
+
+  local compiled = with_offsets(header)
+  for key, value in pairs(laid) do
+    compiled[key] = value
+  end
+  compiled.stages, compiled.overrides, compiled.motions = {}, {}, {}
+  for i, stage in ipairs(self.stages) do
+    compiled.stages[i] = with_offsets { engaged = stage.engaged or one, weight = stage.weight or one, steps = stage.steps }
+  end
+  for i, set in ipairs(self.settings) do
+    compiled.overrides[i] =
+      with_offsets { parameter = set.value, width = set.value.width, wanted = set.wanted, amount = set.amount, times = set.times or one }
+  end
+  for i, motion in ipairs(motions) do
+    compiled.motions[i] = compile_motion(motion)
+  end
+  return core.setup(skeleton, compiled)
+end
+
+return Program

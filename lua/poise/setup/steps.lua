@@ -1,0 +1,173 @@
+-- Checks a list of steps as a scripter writes it, and turns its names into values. docs/holds.md lists them.
+local Program = require "poise.setup.program"
+local core = require "poise.core"
+local schema = require "poise.schema"
+
+local steps = {}
+
+steps.HANDS = { right = 1, left = 2 }
+
+---Steps that fade in and out together, and the values that they know by name.
+---@class poise.Stage
+---@field name string unique within the setup
+---@field names? table<string, poise.Value> gains what the steps write
+---@field engaged? poise.Value eased; at 0 no step runs
+---@field weight? poise.Value scales what the steps do to the pose
+---@field file? string where the steps were written, for messages
+
+---@class poise.steps.Scope
+---@field program poise.Program
+---@field skeleton poise.Skeleton
+---@field stage poise.Stage
+---@field names table<string, poise.Value>
+---@field counts table<string, integer> of each kind of step so far
+---@field label string of the step being read, the same over a reload unless its like are added before it
+
+local SHAPES = { "a number", nil, "a vector", "a rotation" }
+
+---Each gives what src/bind/step.c takes for a field, or raises.
+---@type table<string, fun(scope: poise.steps.Scope, given: any, field: poise.StepField): any>
+local READERS = {}
+
+---@param scope poise.steps.Scope
+---@param given any
+---@return poise.Value
+local function value_of(scope, given)
+  if Program.is_value(given) then return given end
+  if type(given) == "string" then
+    return scope.names[given] or error(('no value "%s"%s'):format(given, core.hint(given, scope.names)), 0)
+  end
+  local problems = {}
+  local numbers = schema.check(schema.list { items = schema.number() }, type(given) == "table" and given or { given }, problems)
+  if #problems > 0 then error("expected a value's name, a number or a list of numbers", 0) end
+  return scope.program:constant(numbers)
+end
+
+function READERS.input(scope, given, field)
+  local value = value_of(scope, given)
+  return value.width == field.size and value or error("expected " .. SHAPES[field.size], 0)
+end
+
+function READERS.factor(scope, given)
+  local value = value_of(scope, given)
+  return (value.width == 1 or value.width == 3) and { value, value.width } or error("expected a number or a vector", 0)
+end
+
+---@param scope poise.steps.Scope
+---@param name any
+---@param width integer
+---@return poise.Value
+local function declare(scope, name, width)
+  if type(name) ~= "string" then error("expected a name for the result", 0) end
+  local known = scope.names[name]
+  local own = scope.stage.name .. ": " .. name
+  if known and (known.name ~= own or known.width ~= width) then error(('"%s" is taken'):format(name), 0) end
+  scope.names[name] = known or scope.program:output(own, width)
+  return scope.names[name]
+end
+
+function READERS.output(scope, given, field)
+  return declare(scope, given, field.size)
+end
+
+function READERS.state(scope, _, field)
+  return scope.program:output(scope.label .. " " .. field.name, field.size)
+end
+
+function READERS.joint(scope, given)
+  local joint, message = scope.skeleton:joint(given)
+  return joint or error(message, 0)
+end
+
+function READERS.hand(_, given)
+  return steps.HANDS[given] or error('expected "right" or "left"', 0)
+end
+
+function READERS.mask(scope, given)
+  return type(given) == "table" and core.mask(scope.skeleton, given) or given
+end
+
+function READERS.script(scope, given)
+  if type(given) ~= "function" then error("expected a function", 0) end
+  table.insert(scope.program.scripts, { action = given, names = scope.names, file = scope.stage.file })
+  return #scope.program.scripts
+end
+
+---@param scope poise.steps.Scope
+---@param given table
+---@param fields poise.StepField[]
+---@return table
+local function read_fields(scope, given, fields)
+  local read, known = {}, {}
+  for _, field in ipairs(fields) do
+    local value, reader = given[field.name], READERS[field.type]
+    known[field.name] = true
+    if value == nil and not (field.optional or field.type == "state" or field.type == "flag") then
+      error(field.name .. ": missing", 0)
+    elseif reader and (value ~= nil or field.type == "state") then
+      local succeeded, result = pcall(reader, scope, value, field)
+      value = succeeded and result or error(field.name .. ": " .. result, 0)
+    end
+    read[field.name] = value
+  end
+  for _, key in ipairs(schema.keys(given)) do
+    if key ~= 1 and not known[key] then error(("%s: unknown key%s"):format(tostring(key), core.hint(tostring(key), known)), 0) end
+  end
+  return read
+end
+
+function READERS.list(scope, given, field)
+  if type(given) ~= "table" then error("expected a list", 0) end
+  local items = {}
+  for i, item in ipairs(given) do
+    items[i] = read_fields(scope, type(item) == "table" and item or error("expected a list of tables", 0), field.fields)
+  end
+  return items
+end
+
+---A Lua function, alone or as `{ function, into =, weight = }`, is a step of the kind "call".
+---@param scope poise.steps.Scope
+---@param step any
+---@return table
+local function spell_out(scope, step)
+  if type(step) == "function" then step = { step } end
+  if type(step) ~= "table" then error("expected a table or a function, got " .. type(step), 0) end
+  if type(step[1]) ~= "function" then return step end
+  if step.into then declare(scope, step.into, 3) end
+  local call = schema.with(step, { "call", script = step[1], pose = core.pose(scope.skeleton) })
+  call.into = nil
+  return call
+end
+
+---@param scope poise.steps.Scope
+---@param step any
+---@return table
+local function read_step(scope, step)
+  step = spell_out(scope, step)
+  local kind = tostring(step[1])
+  local fields = core.step_kinds[kind] or error(('no step "%s"%s'):format(kind, core.hint(kind, core.step_kinds)), 0)
+  scope.counts[kind] = (scope.counts[kind] or 0) + 1
+  scope.label = ("%s: %s %d"):format(scope.stage.name, kind, scope.counts[kind])
+  local read = read_fields(scope, step, fields)
+  read.kind = kind
+  return read
+end
+
+---Appends a stage to a program. An entry of `false` is passed over. Raises for a step that is wrong.
+---@param program poise.Program
+---@param skeleton poise.Skeleton
+---@param stage poise.Stage
+---@param list any[]
+function steps.add(program, skeleton, stage, list)
+  local scope = { program = program, skeleton = skeleton, stage = stage, names = stage.names or {}, counts = {} }
+  local read = {}
+  for i, step in ipairs(list) do
+    if step then
+      local succeeded, result = pcall(read_step, scope, step)
+      read[#read + 1] = succeeded and result or error(("%s: step %d: %s"):format(stage.file or stage.name, i, result), 0)
+    end
+  end
+  table.insert(program.stages, { engaged = stage.engaged, weight = stage.weight, steps = read })
+end
+
+return steps

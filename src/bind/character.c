@@ -1,0 +1,145 @@
+#include "bind/modules.h"
+#include "bind/pose_types.h"
+#include "bind/world_types.h"
+
+#include <poise/lua.h>
+
+poise_member *bind_member(lua_State *L, int index, const poise_world *world) {
+  poise_member *member = world_member(world, poise_lua_id(L, index));
+  if (!member) bind_raise(L, "the character has been removed");
+  return member;
+}
+
+static const poise_member *reading(lua_State *L) {
+  return bind_member(L, 1, bind_world(L, 1));
+}
+
+static poise_member *changing(lua_State *L) {
+  return bind_member(L, 1, bind_idle_world(L, 1));
+}
+
+static int valid(lua_State *L) {
+  lua_pushboolean(L, world_member(bind_world(L, 1), poise_lua_id(L, 1)) != NULL);
+  return 1;
+}
+
+static int remove_character(lua_State *L) {
+  poise_world_remove(bind_world(L, 1), changing(L));
+  return 0;
+}
+
+static int place(lua_State *L) {
+  bool turned;
+  poise_transform placement = bind_placement(L, 2, &turned), *now = &changing(L)->state->placement;
+  now->position = placement.position;
+  if (turned) now->rotation = placement.rotation;
+  return 0;
+}
+
+/* Of the joint in argument 2, or of the character itself. */
+static poise_transform world_frame(lua_State *L) {
+  if (lua_isnoneornil(L, 2)) return reading(L)->state->placement;
+  const poise_member *member = reading(L);
+  const poise_skeleton *skeleton = member->setup->skeleton;
+  int slot = skeleton->slot_of[bind_joint(L, 2, skeleton, "joint")];
+  poise_transform frame = poise_character_frame(member->state, member->setup, slot);
+  return transform_compose(&member->state->placement, &frame);
+}
+
+static int position(lua_State *L) {
+  poise_transform frame = world_frame(L);
+  return bind_push_floats(L, frame.position.raw, 3);
+}
+
+static int rotation(lua_State *L) {
+  poise_transform frame = world_frame(L);
+  return bind_push_floats(L, frame.rotation.raw, 4);
+}
+
+static int matrix(lua_State *L) {
+  float numbers[16];
+  reading(L);
+  poise_character_matrix(bind_world(L, 1), poise_lua_id(L, 1), numbers);
+  return bind_push_floats(L, numbers, 16);
+}
+
+static int fill_pose(lua_State *L) {
+  poise_character_pose(bind_world(L, 1), poise_lua_id(L, 1), bind_check_pose(L, 2, reading(L)->setup->skeleton));
+  lua_settop(L, 2);
+  return 1;
+}
+
+/* play(character, motion, fade, rate, restart, time) */
+static int play(lua_State *L) {
+  poise_member *member = changing(L);
+  const poise_repertoire *repertoire = &member->setup->repertoire;
+  poise_player *player = &member->state->player;
+  poise_cue cue = {.motion = bind_integer(L, 2, "motion", 1, repertoire->count) - 1, .fade = bind_float(L, 3, "fade"), .restart = lua_toboolean(L, 5)};
+  bool same = cue.motion == player->playing[0].motion && !cue.restart;
+  cue.rate = bind_float_or(L, 4, "rate", same ? player->playing[0].rate : 1);
+  bool seeks = !lua_isnoneornil(L, 6);
+  double time = seeks ? bind_number(L, 6, "time") : 0;
+  poise_player_cue(player, repertoire, cue);
+  if (seeks) poise_player_seek(player, repertoire, time);
+  return 0;
+}
+
+static int playing(lua_State *L) {
+  const poise_member *member = reading(L);
+  poise_playing current = member->state->player.playing[0];
+  lua_pushstring(L, member->setup->repertoire.motions[current.motion].name);
+  lua_pushnumber(L, current.time);
+  return 2;
+}
+
+/* read(character, offset, width) */
+static int read_values(lua_State *L) {
+  const poise_member *member = reading(L);
+  int width = bind_integer(L, 3, "width", 1, 4);
+  return bind_push_floats(L, member->state->values + bind_integer(L, 2, "offset", 0, member->setup->value_count - width), width);
+}
+
+/* write(character, offset, number), from a step's function. */
+static int write_value(lua_State *L) {
+  const poise_member *member = reading(L);
+  if (bind_world(L, 1)->scripted != member) bind_raise(L, "a value can be set only while its step runs");
+  member->state->values[bind_integer(L, 2, "offset", FIRST_PARAMETER, member->setup->value_count - 1)] = bind_float(L, 3, "value");
+  return 0;
+}
+
+/* steer(character, control, goal, seconds). With no seconds, it keeps those that the control has left. */
+static int steer(lua_State *L) {
+  poise_member *member = changing(L);
+  const poise_setup *setup = member->setup;
+  int control = bind_integer(L, 2, "control", setup->first_control, setup->first_control + setup->control_count - 1);
+  float left = member->state->values[control + 2 * setup->control_count];
+  poise_character_tween(member->state, setup, control, bind_float(L, 3, "value"), bind_float_or(L, 4, "seconds", left));
+  return 0;
+}
+
+/* held(character, hand): a prop's id, or nil. */
+static int held(lua_State *L) {
+  int prop = reading(L)->state->props[bind_hand(L, 2)];
+  return prop == NO_PROP ? 0 : bind_push_id(L, id_of(bind_world(L, 1)->props[prop].serial, prop));
+}
+
+/* measure(character, hand, target): the last is a value, or nil. */
+static int measure(lua_State *L) {
+  const poise_member *member = reading(L);
+  int hand = bind_hand(L, 2);
+  if (member->setup->hands[hand].joint == NO_SLOT) bind_raise(L, "the character has no such arm");
+  int target = lua_isnoneornil(L, 3) ? NO_VALUE : bind_integer(L, 3, "target", 0, member->setup->value_count - 3);
+  poise_measure found = poise_world_measure(bind_world(L, 1), member, hand, target);
+  return bind_push_floats(L, (float[]){found.tilt, found.swing, found.twist, found.miss}, 4);
+}
+
+void bind_open_character(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"valid", valid},       {"remove", remove_character}, {"place", place},       {"position", position}, {"rotation", rotation},
+      {"matrix", matrix},     {"fill_pose", fill_pose},     {"play", play},         {"playing", playing},   {"read", read_values},
+      {"write", write_value}, {"steer", steer},             {"held", held},         {"measure", measure},   {0},
+  };
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  lua_setfield(L, -2, "character");
+}

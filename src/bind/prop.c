@@ -1,0 +1,119 @@
+#include "bind/modules.h"
+#include "bind/world_types.h"
+
+#include <poise/lua.h>
+
+poise_prop *bind_prop(lua_State *L, int index, const poise_world *world) {
+  poise_prop *prop = world_prop(world, poise_lua_id(L, index));
+  if (!prop) bind_raise(L, "the prop has been removed");
+  return prop;
+}
+
+static const poise_prop *reading(lua_State *L) {
+  return bind_prop(L, 1, bind_world(L, 1));
+}
+
+static poise_prop *changing(lua_State *L) {
+  return bind_prop(L, 1, bind_idle_world(L, 1));
+}
+
+static int valid(lua_State *L) {
+  lua_pushboolean(L, world_prop(bind_world(L, 1), poise_lua_id(L, 1)) != NULL);
+  return 1;
+}
+
+static int remove_prop(lua_State *L) {
+  poise_world_remove_prop(bind_world(L, 1), changing(L));
+  return 0;
+}
+
+static int release(lua_State *L) {
+  poise_world_release(bind_world(L, 1), changing(L));
+  return 0;
+}
+
+static int place(lua_State *L) {
+  bool turned;
+  poise_transform placement = bind_placement(L, 2, &turned);
+  poise_prop *prop = changing(L);
+  poise_world_release(bind_world(L, 1), prop);
+  prop->placement.position = placement.position;
+  if (turned) prop->placement.rotation = placement.rotation;
+  return 0;
+}
+
+/* point(prop, x, y, z): from its model's space to the world. */
+static int point(lua_State *L) {
+  vec3s given;
+  bind_xyz(L, 2, given.raw);
+  const poise_prop *prop = reading(L);
+  poise_transform frame = poise_world_prop_frame(bind_world(L, 1), prop);
+  vec3s placed = transform_point(&frame, glms_vec3_scale(given, prop->scale));
+  return bind_push_floats(L, placed.raw, 3);
+}
+
+static int rotation(lua_State *L) {
+  poise_transform frame = poise_world_prop_frame(bind_world(L, 1), reading(L));
+  return bind_push_floats(L, frame.rotation.raw, 4);
+}
+
+static int matrix(lua_State *L) {
+  float numbers[16];
+  reading(L);
+  poise_prop_matrix(bind_world(L, 1), poise_lua_id(L, 1), numbers);
+  return bind_push_floats(L, numbers, 16);
+}
+
+static int visible(lua_State *L) {
+  lua_pushboolean(L, reading(L)->visible);
+  return 1;
+}
+
+/* The holder's id and the hand, or nothing. */
+static int holder(lua_State *L) {
+  const poise_prop *prop = reading(L);
+  if (prop->holder == NOBODY) return 0;
+  bind_push_id(L, id_of(bind_world(L, 1)->members[prop->holder].serial, prop->holder));
+  lua_pushinteger(L, prop->hand + 1);
+  return 2;
+}
+
+static int resize(lua_State *L) {
+  changing(L)->scale = bind_float(L, 2, "scale");
+  return 0;
+}
+
+/* give(prop, character, hand, seconds) */
+static int give(lua_State *L) {
+  poise_world *world = bind_idle_world(L, 1);
+  poise_member *member = bind_member(L, 2, world);
+  int hand = bind_hand(L, 3);
+  if (member->setup->hands[hand].joint == NO_SLOT) bind_raise(L, "the character has no such arm");
+  poise_world_hold(world, member, hand, changing(L), bind_float(L, 4, "seconds"));
+  return 0;
+}
+
+/* attach(prop, position, rotation, shown, appears), for a prop that is held. */
+static int attach(lua_State *L) {
+  poise_transform attached = TRANSFORM_IDENTITY;
+  bind_floats(L, 2, "position", attached.position.raw, 3);
+  bind_floats(L, 3, "rotation", attached.rotation.raw, 4);
+  poise_prop *prop = changing(L);
+  if (prop->holder == NOBODY) bind_raise(L, "the prop is not held");
+  const poise_member *member = &bind_world(L, 1)->members[prop->holder];
+  prop->shown = lua_isnoneornil(L, 4) ? VALUE_ONE : bind_integer(L, 4, "shown", 0, member->setup->value_count - 1);
+  prop->attached = attached;
+  if (lua_toboolean(L, 5)) poise_prop_appear(prop, member->state, member->setup);
+  return 0;
+}
+
+void bind_open_prop(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"valid", valid},   {"remove", remove_prop}, {"release", release}, {"place", place},   {"point", point}, {"rotation", rotation},
+      {"matrix", matrix}, {"visible", visible},    {"holder", holder},   {"resize", resize}, {"give", give},   {"attach", attach},
+      {0},
+  };
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  lua_setfield(L, -2, "prop");
+}

@@ -1,0 +1,117 @@
+/* Reads scripts into one buffer, so that watching them makes no garbage. Each method ends with the options of
+ * bind_files. */
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/object.h"
+#include "base/system.h"
+#include "bind/files.h"
+#include "bind/modules.h"
+
+#include <string.h>
+
+typedef struct reader {
+  poise_object object;
+  poise_buffer buffer;
+  poise_error error;
+  bool failed;
+} reader;
+
+static const bind_type READER;
+
+enum { SELF = 1, PATH, OPTIONS };
+
+/* As many bits as a Lua number holds exactly. */
+static int push_digest(lua_State *L, uint64_t digest) {
+  lua_pushnumber(L, (lua_Number)(digest >> 11));
+  return 1;
+}
+
+static poise_files files_of(lua_State *L) {
+  lua_settop(L, OPTIONS);
+  return bind_files(L, OPTIONS);
+}
+
+static bool load_file(lua_State *L, reader *self) {
+  poise_files files = files_of(L);
+  return poise_read_file(&files, bind_text(L, PATH, "path"), self, &self->buffer, &self->error);
+}
+
+/* Names are gathered in the buffer, each ended by a zero, because nothing may jump out of a listing. */
+static void gather_name(void *visitor, const char *name) {
+  reader *self = visitor;
+  size_t size = strlen(name) + 1;
+  self->failed = self->failed || !RESERVE(self, self->buffer.bytes, self->buffer.size + size, &self->error);
+  if (self->failed) return;
+  memcpy(self->buffer.bytes + self->buffer.size, name, size);
+  self->buffer.size += size;
+}
+
+static bool load_folder(lua_State *L, reader *self) {
+  poise_files files = files_of(L);
+  self->buffer.size = 0;
+  self->failed = false;
+  bool found = files.list(files.user, bind_text(L, PATH, "folder"), gather_name, self);
+  if (self->failed) bind_raise(L, "%s", self->error.message);
+  return found;
+}
+
+static int push_buffer_digest(lua_State *L, const reader *self) {
+  return push_digest(L, poise_hash(self->buffer.bytes, self->buffer.size));
+}
+
+static int push_buffer(lua_State *L, const reader *self) {
+  lua_pushlstring(L, self->buffer.size ? self->buffer.bytes : "", self->buffer.size);
+  return 1 + push_buffer_digest(L, self);
+}
+
+static int read_text(lua_State *L) {
+  reader *self = bind_check(L, SELF, &READER);
+  return load_file(L, self) ? push_buffer(L, self) : bind_refuse(L, &self->error);
+}
+
+static int read_folder(lua_State *L) {
+  reader *self = bind_check(L, SELF, &READER);
+  return load_folder(L, self) ? push_buffer(L, self) : 0;
+}
+
+static int text_digest(lua_State *L) {
+  reader *self = bind_check(L, SELF, &READER);
+  return load_file(L, self) ? push_buffer_digest(L, self) : 0;
+}
+
+static int folder_digest(lua_State *L) {
+  reader *self = bind_check(L, SELF, &READER);
+  return load_folder(L, self) ? push_buffer_digest(L, self) : 0;
+}
+
+static int stamp(lua_State *L) {
+  reader *self = bind_check(L, SELF, &READER);
+  poise_files files = files_of(L);
+  poise_file_info info;
+  if (!files.find(files.user, bind_text(L, PATH, "path"), &info, &self->error)) return 0;
+  return push_digest(L, poise_hash(&info, sizeof info));
+}
+
+static const luaL_Reg METHODS[] = {
+    {"text", read_text}, {"folder", read_folder}, {"text_digest", text_digest}, {"folder_digest", folder_digest}, {"stamp", stamp}, {0},
+};
+
+static const bind_type READER = {"poise.reader", METHODS, NULL};
+
+static int create(lua_State *L) {
+  poise_context context = bind_context(L);
+  poise_error error;
+  void **box = bind_box(L, &READER);
+  *box = poise_object_create(&context, sizeof(reader), &error);
+  return bind_filled(L, &error);
+}
+
+static int clock_seconds(lua_State *L) {
+  lua_pushnumber(L, poise_clock());
+  return 1;
+}
+
+void bind_open_reader(lua_State *L) {
+  bind_define(L, &READER);
+  luaL_setfuncs(L, (const luaL_Reg[]){{"reader", create}, {"clock", clock_seconds}, {0}}, 0);
+}

@@ -1,0 +1,186 @@
+#include "bind/modules.h"
+#include "bind/setup_types.h"
+#include "bind/world_types.h"
+
+#include <poise/lua.h>
+
+static const bind_type WORLD = {"poise.world", NULL, NULL}, SNAPSHOT = {"poise.snapshot", NULL, NULL};
+
+poise_world *poise_lua_world(lua_State *L, int index) {
+  if (!lua_istable(L, index)) return NULL;
+  (void)lua_getfield(L, index, "native");
+  poise_world *world = bind_test(L, -1, &WORLD);
+  lua_pop(L, 1);
+  return world;
+}
+
+poise_id poise_lua_id(lua_State *L, int index) {
+  if (!lua_istable(L, index)) return 0;
+  (void)lua_getfield(L, index, "id");
+  lua_Number id = lua_tonumber(L, -1);
+  lua_pop(L, 1);
+  return id >= 0 && id < 0x1p53 ? (poise_id)id : 0;
+}
+
+poise_world *bind_world(lua_State *L, int index) {
+  poise_world *world = poise_lua_world(L, index);
+  if (!world) bind_expected(L, index, "self", "a world or something in one (call it with a colon)");
+  return world;
+}
+
+poise_world *bind_idle_world(lua_State *L, int index) {
+  poise_world *world = bind_world(L, index);
+  if (world->updating) bind_raise(L, "a world cannot be changed from within one of its steps");
+  return world;
+}
+
+int bind_push_id(lua_State *L, poise_id id) {
+  lua_pushinteger(L, (lua_Integer)id);
+  return 1;
+}
+
+poise_transform bind_placement(lua_State *L, int index, bool *turned) {
+  poise_transform placement = TRANSFORM_IDENTITY;
+  bind_xyz(L, index, placement.position.raw);
+  *turned = !lua_isnoneornil(L, index + 3);
+  if (*turned) placement.rotation = quat_about(VEC3_UP, fmod(bind_number(L, index + 3, "yaw"), 360) * RADIANS_PER_DEGREE);
+  return placement;
+}
+
+int bind_hand(lua_State *L, int index) {
+  return bind_integer(L, index, "hand", 1, HAND_COUNT) - 1;
+}
+
+static int create(lua_State *L) {
+  int threads = bind_integer(L, 1, "threads", 1, POISE_MAX_THREADS);
+  poise_context context = bind_context(L);
+  poise_error error;
+  void **box = bind_box(L, &WORLD);
+  *box = poise_world_create(&context, threads, &error);
+  return bind_filled(L, &error);
+}
+
+static int define(lua_State *L) {
+  int count = bind_length(L, 2, "setups");
+  const poise_setup **setups = bind_scratch(L, count, sizeof(poise_setup *));
+  for (int i = 0; i < count; i++, lua_pop(L, 1)) {
+    (void)lua_rawgeti(L, 2, i + 1);
+    setups[i] = bind_check(L, -1, &bind_setup_type);
+  }
+  poise_error error;
+  if (!poise_world_define(bind_idle_world(L, 1), setups, count, &error)) bind_raise(L, "%s", error.message);
+  return 0;
+}
+
+static int push_new_id(lua_State *L, poise_id id, const poise_error *error) {
+  if (!id) bind_raise(L, "%s", error->message);
+  return bind_push_id(L, id);
+}
+
+static int spawn(lua_State *L) {
+  poise_world *world = bind_idle_world(L, 1);
+  int kind = bind_integer(L, 2, "kind", 0, world->setup_count - 1);
+  if (!world->setups[kind]) bind_raise(L, "no setup of kind %d", kind);
+  poise_error error;
+  return push_new_id(L, poise_world_spawn(world, kind, &error), &error);
+}
+
+static int add_prop(lua_State *L) {
+  poise_error error;
+  return push_new_id(L, poise_world_add_prop(bind_idle_world(L, 1), &error), &error);
+}
+
+/* The arguments of update. */
+enum { SELF = 1, DT, RUN_SCRIPT };
+
+typedef struct script_call {
+  int script;
+  poise_pose *pose;
+  float dt, weight;
+} script_call;
+
+static int call_unprotected(lua_State *L) {
+  const script_call *call = lua_touserdata(L, 1);
+  const poise_world *world = bind_world(L, 3);
+  bind_push_id(L, id_of(world->scripted->serial, (int)(world->scripted - world->members)));
+  lua_pushinteger(L, call->script);
+  bind_push(L, &bind_pose_type, call->pose);
+  lua_pushnumber(L, call->dt);
+  lua_pushnumber(L, call->weight);
+  lua_call(L, 6, 1);
+  return 1;
+}
+
+/* Nothing may jump out of an update. */
+static bool call_script(void *user, int script, poise_pose *pose, const poise_run *run, float weight) {
+  lua_State *L = user;
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_pushlightuserdata(L, &(script_call){script, pose, run->dt, weight});
+  lua_pushvalue(L, RUN_SCRIPT);
+  lua_pushvalue(L, SELF);
+  bool succeeded = lua_pcall(L, 3, 1, 0) == 0 && lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return succeeded;
+}
+
+/* Its upvalue is call_unprotected, as LuaJIT would make a new function at every push. */
+static int update(lua_State *L) {
+  poise_world *world = bind_idle_world(L, SELF);
+  double dt = bind_number(L, DT, "dt");
+  if (dt < 0) bind_expected(L, DT, "dt", "0 or more seconds");
+  lua_settop(L, RUN_SCRIPT);
+  poise_retain(world);
+  bool news = poise_world_update(world, dt, call_script, L);
+  poise_release(world);
+  lua_pushboolean(L, news);
+  return 1;
+}
+
+/* Gives the next event from the character at `index` on, as that character's index and id and the name. */
+static int next_event(lua_State *L) {
+  const poise_world *world = bind_world(L, 1);
+  for (int i = bind_integer(L, 2, "index", 0, INT32_MAX); i < world->member_count; i++) {
+    poise_member *member = &world->members[i];
+    if (!member->has_news) continue;
+    member->has_news = false;
+    lua_pushinteger(L, i);
+    bind_push_id(L, id_of(member->serial, i));
+    lua_pushliteral(L, "finished");
+    return 3;
+  }
+  return 0;
+}
+
+static int snapshot(lua_State *L) {
+  poise_error error;
+  void **box = bind_box(L, &SNAPSHOT);
+  *box = poise_world_snapshot(bind_idle_world(L, 1), &error);
+  return bind_filled(L, &error);
+}
+
+static int restore(lua_State *L) {
+  poise_error error;
+  if (!poise_world_restore(bind_idle_world(L, 1), bind_check(L, 2, &SNAPSHOT), &error)) return bind_refuse(L, &error);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+static int check_idle(lua_State *L) {
+  bind_idle_world(L, 1);
+  return 0;
+}
+
+void bind_open_world(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"create", create},         {"define", define},     {"spawn", spawn},     {"add_prop", add_prop},
+      {"next_event", next_event}, {"snapshot", snapshot}, {"restore", restore}, {"check_idle", check_idle}, {0},
+  };
+  bind_define(L, &WORLD);
+  bind_define(L, &SNAPSHOT);
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  lua_pushcfunction(L, call_unprotected);
+  lua_pushcclosure(L, update, 1);
+  lua_setfield(L, -2, "update");
+  lua_setfield(L, -2, "world");
+}

@@ -1,0 +1,27 @@
+/* In Lua, a world and everything in it is a table whose field `native` holds the C world. A character or a
+ * prop also has an `id`. */
+#ifndef POISE_BIND_WORLD_TYPES_H
+#define POISE_BIND_WORLD_TYPES_H
+
+#include "bind/bind.h"
+#include "world/world.h"
+
+poise_world *bind_world(lua_State *L, int index);
+
+/* The same for a call that changes something, which a step's function may not make. */
+poise_world *bind_idle_world(lua_State *L, int index);
+
+/* These raise if it has been removed. Any Lua call that allocates can run a finaliser, and so outdate the
+ * result: read the other arguments first. */
+poise_member *bind_member(lua_State *L, int index, const poise_world *world);
+poise_prop *bind_prop(lua_State *L, int index, const poise_world *world);
+
+int bind_push_id(lua_State *L, poise_id id);
+
+/* From the arguments x, y, z and an optional yaw in degrees. Without a yaw, `turned` is false. */
+poise_transform bind_placement(lua_State *L, int index, bool *turned);
+
+/* A hand's number from 1, as an index. */
+int bind_hand(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,48 @@
+#include "player/mix.h"
+
+#include "pose/clip.h"
+#include "pose/rows.h"
+
+#include <string.h>
+
+int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire, poise_entry entries[MOST_ENTRIES]) {
+  int count = 0;
+  for (const poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
+    if (playing->weight > 0) entries[count++] = (poise_entry){&repertoire->motions[playing->motion], (float)playing->time, playing->weight};
+  }
+  return count;
+}
+
+void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count, poise_rows *pose,
+                     poise_rows *spare) {
+  poise_clip_sample(entries[0].motion->clip, entries[0].time, pose);
+  float total = entries[0].weight;
+  for (int i = 1; i < count; i++) {
+    total += entries[i].weight;
+    poise_clip_sample(entries[i].motion->clip, entries[i].time, spare);
+    poise_local_blend(repertoire->skeleton, pose, spare, entries[i].weight / total, i == count - 1);
+  }
+}
+
+static void add_keyed(const poise_entry *entry, float share, float *parameters) {
+  for (int i = 0; i < entry->motion->keyed_count; i++) {
+    const poise_keyed_parameter *keyed = &entry->motion->keyed[i];
+    float values[MOST_KEYED_WIDTH];
+    poise_keys_sample(&keyed->keys, entry->time, values, 1);
+    for (int j = 0; j < keyed->keys.width; j++) parameters[keyed->first + j] += values[j] * share;
+  }
+}
+
+/* Each moves the mean so far by its share, so a number on which all agree comes out exactly. */
+void poise_mix_parameters(const poise_repertoire *repertoire, const poise_entry *entries, int count, float *parameters) {
+  memcpy(parameters, entries[0].motion->parameters, repertoire->parameter_count * sizeof *parameters);
+  add_keyed(&entries[0], 1, parameters);
+  float total = entries[0].weight;
+  for (int i = 1; i < count; i++) {
+    total += entries[i].weight;
+    float share = entries[i].weight / total;
+    const float *own = entries[i].motion->parameters;
+    for (int j = 0; j < repertoire->parameter_count; j++) parameters[j] = lerp(parameters[j], own[j], share);
+    add_keyed(&entries[i], share, parameters);
+  }
+}

@@ -1,0 +1,105 @@
+#include "player/player.h"
+
+#include "math/scalar.h"
+
+#include <string.h>
+
+static double settle_time(const poise_motion *motion, double time) {
+  double duration = motion->duration;
+  if (time >= 0 && time < duration) return time;
+  if (!motion->loop || duration == 0) return time < 0 ? 0 : duration;
+  time = fmod(time, duration);
+  if (time < 0) time += duration;
+  /* A tiny negative time rounds up to the duration itself. */
+  return time < duration ? time : 0;
+}
+
+static void drop(poise_player *player, int index) {
+  player->count--;
+  memmove(&player->playing[index], &player->playing[index + 1], (player->count - index) * sizeof *player->playing);
+}
+
+static void finish_fade(poise_player *player) {
+  player->count = 1;
+  player->fade_left = 0;
+  player->playing[0].weight = 1;
+}
+
+void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, poise_cue cue) {
+  poise_playing *current = &player->playing[0];
+  if (player->count > 0 && current->motion == cue.motion && !cue.restart) {
+    current->rate = cue.rate;
+    return;
+  }
+  /* One that never got any weight makes way, which is also why there is always room. */
+  if (player->count > 0 && current->weight == 0) drop(player, 0);
+  memmove(current + 1, current, player->count++ * sizeof *current);
+
+  const poise_motion *motion = &repertoire->motions[cue.motion];
+  bool backward = cue.rate * motion->rate < 0 && !motion->loop;
+  *current = (poise_playing){.time = backward ? motion->duration : 0, .rate = cue.rate, .motion = cue.motion};
+  player->fade_left = cue.fade;
+  if (cue.fade <= 0 || player->count == 1) finish_fade(player);
+}
+
+void poise_player_seek(poise_player *player, const poise_repertoire *repertoire, double time) {
+  poise_playing *current = &player->playing[0];
+  current->time = settle_time(&repertoire->motions[current->motion], time);
+  current->finished = false;
+}
+
+/* With no room for a further cue, the current motion waits while the faintest fades out, so nothing snaps. */
+static void make_room(poise_player *player, float step) {
+  int faintest = 1;
+  for (int i = 2; i < player->count; i++) {
+    if (player->playing[i].weight < player->playing[faintest].weight) faintest = i;
+  }
+  float lost = min_float(step, player->playing[faintest].weight);
+  player->playing[faintest].weight -= lost;
+  for (int i = 1; i < player->count; i++) player->playing[i].weight /= 1 - lost;
+  if (player->playing[faintest].weight == 0) drop(player, faintest);
+}
+
+static void advance_fade(poise_player *player, float dt) {
+  /* The slack ends a fade on its last frame, whatever the rounding of the steps. */
+  if (dt >= player->fade_left - 1e-6f) {
+    finish_fade(player);
+  } else if (player->count == MOST_PLAYING) {
+    make_room(player, dt / player->fade_left);
+  } else {
+    float step = dt / player->fade_left;
+    for (int i = 0; i < player->count; i++) player->playing[i].weight = lerp(player->playing[i].weight, i == 0 ? 1 : 0, step);
+    player->fade_left -= dt;
+  }
+}
+
+static bool advance_time(poise_playing *playing, const poise_motion *motion, double dt) {
+  double step = dt * playing->rate * motion->rate, time = playing->time + step;
+  playing->time = settle_time(motion, time);
+  if (motion->loop || step == 0) return false;
+  bool was_finished = playing->finished;
+  playing->finished = step > 0 ? time >= motion->duration : time <= 0;
+  return playing->finished && !was_finished;
+}
+
+bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt) {
+  if (player->count > 1) advance_fade(player, (float)dt);
+  for (int i = 1; i < player->count; i++) advance_time(&player->playing[i], &repertoire->motions[player->playing[i].motion], dt);
+  return advance_time(&player->playing[0], &repertoire->motions[player->playing[0].motion], dt);
+}
+
+static int find_again(int motion, const poise_repertoire *from, const poise_repertoire *to, int fallback) {
+  const char *name = from->motions[motion].name;
+  if (motion < to->count && strcmp(to->motions[motion].name, name) == 0) return motion;
+  for (int i = 0; i < to->count; i++) {
+    if (strcmp(to->motions[i].name, name) == 0) return i;
+  }
+  return fallback;
+}
+
+void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to, int fallback) {
+  for (poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
+    playing->motion = find_again(playing->motion, from, to, fallback);
+    playing->time = settle_time(&to->motions[playing->motion], playing->time);
+  }
+}

@@ -1,0 +1,41 @@
+/* Which motions a character is playing, how far each has got, and how much each counts. Plain state. */
+#ifndef POISE_PLAYER_PLAYER_H
+#define POISE_PLAYER_PLAYER_H
+
+#include "player/motion.h"
+
+enum { MOST_PLAYING = 8 };
+
+typedef struct poise_playing {
+  double time; /* within the motion */
+  float weight, rate;
+  int motion;
+  bool finished;
+} poise_playing;
+
+/* The first that is playing is the current one, and the others are fading out. The weights sum to 1. */
+typedef struct poise_player {
+  int count;
+  float fade_left; /* seconds */
+  poise_playing playing[MOST_PLAYING];
+} poise_player;
+
+typedef struct poise_cue {
+  int motion;
+  float fade, rate; /* seconds; times the motion's own rate */
+  bool restart;     /* without it, cueing the current motion changes only its rate */
+} poise_cue;
+
+/* A zeroed player cuts to its first cue. */
+void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, poise_cue cue);
+
+/* Moves the current motion to `time`, wrapped or clamped. */
+void poise_player_seek(poise_player *player, const poise_repertoire *repertoire, double time);
+
+/* True if the current motion has just run to its end. */
+bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt);
+
+/* Carries a player over to new motions by their names. Those that are gone give way to `fallback`. */
+void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to, int fallback);
+
+#endif

@@ -1,0 +1,33 @@
+/* Hands a copy of the pose to a scripter's function, and takes it back only if the function succeeds. */
+#include "pose/pose.h"
+#include "steps/step.h"
+
+typedef struct call_step {
+  int script;
+  poise_pose *pose;
+  int weight;
+} call_step;
+
+static void run_call(const void *data, poise_run *run) {
+  const call_step *step = data;
+  poise_posing *posing = &run->posing;
+  float weight = run_weight(run, step->weight);
+  if (weight == 0 || !run->call) return;
+  poise_local_copy(posing->skeleton, poise_pose_edit(step->pose), posing->local);
+  if (!run->call(run->user, step->script, step->pose, run, weight)) return;
+  if (weight == 1) {
+    poise_local_copy(posing->skeleton, posing->local, poise_pose_local(step->pose));
+  } else {
+    poise_local_blend(posing->skeleton, posing->local, poise_pose_local(step->pose), weight, true);
+  }
+  posing_changed(posing, 0);
+}
+
+static const poise_step_field FIELDS[] = {
+STEP_FIELD(call_step, script, FIELD_SCRIPT),
+STEP_FIELD(call_step, pose, FIELD_POSE),
+WEIGHT_FIELD(call_step),
+    {0},
+};
+
+const poise_step_kind poise_call_step = {"call", sizeof(call_step), FIELDS, run_call};

@@ -1,0 +1,69 @@
+/* Gives a vector as it was some seconds ago, from an interpolated history, so all frame rates agree. */
+#include "steps/step.h"
+
+enum { SAMPLES = 16 };
+
+typedef struct sample {
+  vec3s vector;
+  float gap; /* seconds since the sample before */
+} sample;
+
+typedef struct history {
+  double clock; /* of the newest sample */
+  unsigned newest, count;
+  sample samples[SAMPLES];
+} history;
+
+typedef struct delay_step {
+  int vector, seconds, history, into;
+} delay_step;
+
+static void record(history *past, const poise_run *run, vec3s vector, float seconds) {
+  /* After frames in which the step did not run, the past is unknown. */
+  if (past->count == 0 || run->clock - past->clock > run->dt * 1.001 + 1e-9) {
+    past->count = 1;
+    past->samples[past->newest] = (sample){vector, 0};
+  } else if (run->dt > 0) {
+    /* The newest sample slides along until it is far enough from the last for the ring to span the delay. */
+    sample *newest = &past->samples[past->newest];
+    if (past->count == 1 || newest->gap >= seconds / (SAMPLES - 2)) {
+      past->newest = (past->newest + 1) % SAMPLES;
+      past->count += past->count < SAMPLES;
+      newest = &past->samples[past->newest];
+      newest->gap = 0;
+    }
+    *newest = (sample){vector, newest->gap + run->dt};
+  } else {
+    past->samples[past->newest].vector = vector;
+  }
+  past->clock = run->clock;
+}
+
+static vec3s recall(const history *past, float seconds) {
+  const sample *later = &past->samples[past->newest];
+  for (unsigned back = 1; back < past->count; back++) {
+    const sample *earlier = &past->samples[(past->newest - back) % SAMPLES];
+    if (seconds <= later->gap) return vec3_lerp(later->vector, earlier->vector, seconds / later->gap);
+    seconds -= later->gap;
+    later = earlier;
+  }
+  return later->vector;
+}
+
+static void run_delay(const void *data, poise_run *run) {
+  const delay_step *step = data;
+  history *past = (history *)(run->values + step->history);
+  float seconds = max_float(run->values[step->seconds], 0);
+  record(past, run, run_vector(run, step->vector), seconds);
+  run_set_vector(run, step->into, recall(past, seconds));
+}
+
+static const poise_step_field FIELDS[] = {
+STEP_FIELD(delay_step, vector, FIELD_INPUT, 3),
+STEP_FIELD(delay_step, seconds, FIELD_INPUT, 1),
+STEP_FIELD(delay_step, history, FIELD_STATE, sizeof(history) / sizeof(float)),
+STEP_FIELD(delay_step, into, FIELD_OUTPUT, 3),
+    {0},
+};
+
+const poise_step_kind poise_delay_step = {"delay", sizeof(delay_step), FIELDS, run_delay};

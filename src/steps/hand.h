@@ -1,0 +1,30 @@
+/* What the steps and the props need to know of a hand. Immutable. */
+#ifndef POISE_STEPS_HAND_H
+#define POISE_STEPS_HAND_H
+
+#include "base/list.h"
+#include "math/transform.h"
+
+enum { HAND_COUNT = 2 }; /* right, then left */
+
+typedef struct poise_twist_bone {
+  int joint;
+  float share; /* of the wrist's twist */
+} poise_twist_bone;
+
+/* Where there is no hand joint, `joint` is the forearm's, and a virtual wrist swings the prop alone. */
+typedef struct poise_hand {
+  int joint, forearm; /* slots; NO_SLOT for a character without this arm */
+  vec3s wrist, grip_position;
+  versors grip_rotation; /* these three in the space of `joint` */
+  versors straight;      /* the grip frame of an unbent wrist, in the forearm's space */
+  vec3s axis;            /* along the forearm, in that grip frame */
+  int virtual_turn;      /* a value: the virtual wrist's turn, in the grip frame */
+  poise_list twist_bones; /* parents first */
+} poise_hand;
+
+static inline bool hand_is_virtual(const poise_hand *hand) {
+  return hand->joint == hand->forearm;
+}
+
+#endif

@@ -1,0 +1,20 @@
+#include "steps/step.h"
+
+#define STEP_KINDS(X)                                                                                        \
+  X(call)                                                                                                    \
+  X(delay)                                                                                                   \
+  X(direction)                                                                                               \
+  X(lean)                                                                                                    \
+  X(level)                                                                                                   \
+  X(limb)                                                                                                    \
+  X(mix)                                                                                                     \
+  X(overlay)                                                                                                 \
+  X(pin)                                                                                                     \
+  X(probe)                                                                                                   \
+  X(sum)
+
+#define DECLARE(name) extern const poise_step_kind poise_##name##_step;
+STEP_KINDS(DECLARE)
+
+#define LIST(name) &poise_##name##_step,
+const poise_step_kind *const poise_step_kinds[] = {STEP_KINDS(LIST) NULL};

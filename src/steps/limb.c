@@ -1,0 +1,30 @@
+/* Reaches for a target by two-bone IK, with a point in the tip's own space. With no `mid`, it aims. */
+#include "ik/limb.h"
+#include "steps/step.h"
+
+typedef struct limb_step {
+  int root, mid, tip;
+  int point, target, pole, soft, weight;
+} limb_step;
+
+static void run_limb(const void *data, poise_run *run) {
+  const limb_step *step = data;
+  poise_limb limb = {step->root, step->mid, step->tip, run_vector(run, step->point)};
+  poise_limb_goal goal = {run_vector(run, step->target), run_vector(run, step->pole), run->values[step->soft],
+                          run_weight(run, step->weight)};
+  if (goal.weight > 0) poise_limb_solve(&run->posing, &limb, &goal);
+}
+
+static const poise_step_field FIELDS[] = {
+STEP_FIELD(limb_step, root, FIELD_JOINT),
+STEP_FIELD(limb_step, mid, FIELD_JOINT, WHEN_ABSENT(NO_SLOT)),
+STEP_FIELD(limb_step, tip, FIELD_JOINT),
+STEP_FIELD(limb_step, point, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+STEP_FIELD(limb_step, target, FIELD_INPUT, 3),
+STEP_FIELD(limb_step, pole, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+STEP_FIELD(limb_step, soft, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
+WEIGHT_FIELD(limb_step),
+    {0},
+};
+
+const poise_step_kind poise_limb_step = {"limb", sizeof(limb_step), FIELDS, run_limb};

@@ -1,0 +1,28 @@
+/* Lays a fixed pose over the joints of a mask. */
+#include "pose/pose.h"
+#include "steps/step.h"
+
+typedef struct overlay_step {
+  const poise_pose *pose;
+  const poise_mask *mask;
+  int weight;
+} overlay_step;
+
+static void run_overlay(const void *data, poise_run *run) {
+  const overlay_step *step = data;
+  float weight = run_weight(run, step->weight);
+  if (weight == 0) return;
+  poise_posing *posing = &run->posing;
+  poise_scaling before = posing->local->scaling;
+  poise_local_blend_masked(posing->skeleton, posing->local, &step->pose->local, step->mask->weights, weight);
+  posing_changed(posing, posing->local->scaling == before ? step->mask->first_slot : 0);
+}
+
+static const poise_step_field FIELDS[] = {
+STEP_FIELD(overlay_step, pose, FIELD_POSE),
+STEP_FIELD(overlay_step, mask, FIELD_MASK),
+WEIGHT_FIELD(overlay_step),
+    {0},
+};
+
+const poise_step_kind poise_overlay_step = {"overlay", sizeof(overlay_step), FIELDS, run_overlay};

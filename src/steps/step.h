@@ -1,0 +1,97 @@
+/* A step is one idea applied to a character's pose, after its clips are mixed. Steps run in a straight line.
+ *
+ * They talk through the character's values: floats that hold its parameters, its controls, and what earlier
+ * steps worked out. A step names a value by its offset. Positions are in character space and world units. */
+#ifndef POISE_STEPS_STEP_H
+#define POISE_STEPS_STEP_H
+
+#include "pose/posing.h"
+#include "steps/hand.h"
+
+#include <poise/pose.h>
+
+/* Every character's values begin 0, 0, 0, 1, 1, 1: a zero vector, the identity and ones. */
+enum { NO_VALUE = -1, VALUE_ZERO = 0, VALUE_ONE = 3, FIRST_PARAMETER = BLOCK };
+
+typedef struct poise_run poise_run;
+
+/* Calls a scripter's function on `pose`, and says whether it succeeded. */
+typedef bool poise_script_call(void *user, int script, poise_pose *pose, const poise_run *run, float weight);
+
+/* One character's update. */
+struct poise_run {
+  poise_posing posing;
+  poise_rows *spare; /* a pose to work in */
+  float *values;
+  const poise_hand *hands;
+  const poise_transform *placement; /* from character space to the world */
+  double clock;                     /* the character's age, after this update */
+  float dt;
+  float weight;            /* of the stage that is running */
+  poise_script_call *call; /* NULL when no script may run */
+  void *user;
+};
+
+/* A number or a vector, read as a vector. */
+typedef struct poise_factor {
+  int value, step;
+} poise_factor;
+
+typedef enum poise_field_type {
+  FIELD_JOINT,  /* int: a slot */
+  FIELD_HAND,   /* int: an index into the hands */
+  FIELD_INPUT,  /* int: a value of `size` floats */
+  FIELD_FACTOR, /* poise_factor */
+  FIELD_OUTPUT, /* int: a value of `size` floats, for later steps to read */
+  FIELD_STATE,  /* int: a value of `size` floats that starts zeroed and lasts from frame to frame */
+  FIELD_FLOATS, /* float[size] */
+  FIELD_FLAG,   /* bool */
+  FIELD_INDEX,  /* int, from 0 */
+  FIELD_TEXT,   /* const char * */
+  FIELD_SCRIPT, /* int: stands for a scripter's function */
+  FIELD_CLIP,   /* const poise_clip * */
+  FIELD_POSE,   /* poise_pose *: a copy, for the step alone */
+  FIELD_MASK,   /* const poise_mask * */
+  FIELD_LIST,   /* poise_list of structs of `size` bytes, described by `fields` */
+} poise_field_type;
+
+/* Describes one member of a step's struct, so that the binding can fill it from the Lua key of that name. */
+typedef struct poise_step_field {
+  const char *name;
+  size_t offset;
+  poise_field_type type;
+  int size;
+  bool optional;
+  int absent; /* for an optional joint, input or factor */
+  const struct poise_step_field *fields;
+} poise_step_field;
+
+#define STEP_FIELD(step, member, ...)                                                                        \
+  { .name = #member, .offset = offsetof(step, member), .type = __VA_ARGS__ }
+#define WHEN_ABSENT(value) .optional = true, .absent = (value)
+#define WEIGHT_FIELD(step) STEP_FIELD(step, weight, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ONE))
+
+typedef struct poise_step_kind {
+  const char *name;
+  size_t size;
+  const poise_step_field *fields; /* ended by one with no name */
+  void (*run)(const void *step, poise_run *run);
+} poise_step_kind;
+
+/* Ended by NULL. */
+extern const poise_step_kind *const poise_step_kinds[];
+
+static inline vec3s run_vector(const poise_run *run, int value) {
+  return vec3_load(run->values + value);
+}
+
+static inline void run_set_vector(const poise_run *run, int value, vec3s v) {
+  vec3_store(v, run->values + value);
+}
+
+/* How far a step that changes the pose should go, from 0 to 1. At 0 it must change no bit. */
+static inline float run_weight(const poise_run *run, int value) {
+  return clamp(run->values[value], 0, 1) * run->weight;
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* Making a character's state, carrying it over a reload, and reading its pose. */
+#include "world/character.h"
+
+#include <string.h>
+
+static size_t pose_floats(const poise_setup *setup) {
+  return (size_t)model_row_count(setup->scaling) * rows_stride(setup->slot_count) + setup->skeleton->morph_count;
+}
+
+size_t poise_character_size(const poise_setup *setup) {
+  return sizeof(poise_character) + sizeof(float) * (round_up(setup->value_count, BLOCK) + pose_floats(setup));
+}
+
+void poise_character_reset(poise_character *character, const poise_setup *setup) {
+  character->placement = TRANSFORM_IDENTITY;
+  for (int hand = 0; hand < HAND_COUNT; hand++) character->props[hand] = NO_PROP;
+  poise_player_cue(&character->player, &setup->repertoire, (poise_cue){.motion = setup->idle, .rate = 1});
+  memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
+}
+
+static void carry_pieces(float *values, const poise_setup *setup, const float *old_values, const poise_setup *old_setup) {
+  const poise_piece *piece = setup->pieces, *old = old_setup->pieces;
+  while (piece < setup->pieces + setup->piece_count && old < old_setup->pieces + old_setup->piece_count) {
+    int order = strcmp(piece->name, old->name);
+    if (order == 0 && piece->count == old->count) memcpy(values + piece->first, old_values + old->first, piece->count * sizeof *values);
+    piece += order <= 0;
+    old += order >= 0;
+  }
+}
+
+static bool same_rows(const poise_setup *a, const poise_setup *b) {
+  return a->skeleton == b->skeleton && a->slot_count == b->slot_count && a->scaling == b->scaling;
+}
+
+bool poise_character_carry(poise_character *character, const poise_setup *setup, const poise_character *old,
+                           const poise_setup *old_setup) {
+  if (setup == old_setup) {
+    memcpy(character, old, poise_character_size(setup));
+    return true;
+  }
+  memcpy(character, old, sizeof *old);
+  poise_player_carry(&character->player, &old_setup->repertoire, &setup->repertoire, setup->idle);
+  memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
+  carry_pieces(character->values, setup, old->values, old_setup);
+  if (!same_rows(setup, old_setup)) return false;
+  memcpy(character_model(character, setup).values, character_model(old, old_setup).values, pose_floats(setup) * sizeof(float));
+  return true;
+}
+
+bool poise_setups_alike(const poise_setup *a, const poise_setup *b) {
+  if (a == b) return true;
+  if (a->skeleton->count != b->skeleton->count || a->piece_count != b->piece_count) return false;
+  for (int i = 0; i < a->piece_count; i++) {
+    if (a->pieces[i].count != b->pieces[i].count || strcmp(a->pieces[i].name, b->pieces[i].name) != 0) return false;
+  }
+  if (a->repertoire.count != b->repertoire.count) return false;
+  for (int i = 0; i < a->repertoire.count; i++) {
+    if (strcmp(a->repertoire.motions[i].name, b->repertoire.motions[i].name) != 0) return false;
+  }
+  return true;
+}
+
+poise_transform poise_character_frame(const poise_character *character, const poise_setup *setup, int slot) {
+  poise_rows model = character_model(character, setup);
+  poise_transform frame = poise_model_transform(setup->skeleton, &model, slot);
+  return transform_compose(&setup->root, &frame);
+}
+
+vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot, vec3s point) {
+  poise_rows model = character_model(character, setup);
+  return transform_point(&setup->root, glms_mat4_mulv3(poise_model_matrix(setup->skeleton, &model, slot), point, 1));
+}
+
+poise_transform poise_character_grip(const poise_character *character, const poise_setup *setup, int hand) {
+  const poise_hand *arm = &setup->hands[hand];
+  poise_transform frame = poise_character_frame(character, setup, arm->joint);
+  poise_transform grip = {transform_point(&frame, arm->grip_position), glms_quat_mul(frame.rotation, arm->grip_rotation), VEC3_ONE};
+  if (character->scaling == SCALING_ANY) grip.position = poise_character_point(character, setup, arm->joint, arm->grip_position);
+  if (hand_is_virtual(arm)) grip.rotation = glms_quat_mul(grip.rotation, quat_load(character->values + arm->virtual_turn));
+  return grip;
+}

@@ -1,0 +1,64 @@
+/* One character's state. It holds no pointers, so a copy of its bytes is a copy of the character. */
+#ifndef POISE_WORLD_CHARACTER_H
+#define POISE_WORLD_CHARACTER_H
+
+#include "player/player.h"
+#include "world/setup.h"
+
+enum { NO_PROP = -1 };
+
+typedef struct poise_character {
+  poise_transform placement; /* from character space to the world; never scaled */
+  double clock;
+  int props[HAND_COUNT]; /* indices into the world's, or NO_PROP */
+  poise_scaling scaling; /* of the model transforms as they stand */
+  bool tweening, overridden;
+  poise_player player;
+  /* Then come its model transforms, in rows, and its morph weights. */
+  _Alignas(POISE_ALIGNMENT) float values[];
+} poise_character;
+
+/* What one thread needs in order to update any character. */
+typedef struct poise_workspace {
+  float *pose, *spare;
+  poise_frame_cache cache;
+  poise_script_call *call;
+  void *user;
+} poise_workspace;
+
+bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton, poise_error *error);
+
+/* In bytes. */
+size_t poise_character_size(const poise_setup *setup);
+
+/* Makes zeroed memory a character at the origin, playing its idle. It has no pose until it is updated. */
+void poise_character_reset(poise_character *character, const poise_setup *setup);
+
+/* Fills a state from a character of another version of the setup. False if its pose did not fit. */
+bool poise_character_carry(poise_character *character, const poise_setup *setup, const poise_character *old,
+                           const poise_setup *old_setup);
+
+/* Whether poise_character_carry would lose nothing. */
+bool poise_setups_alike(const poise_setup *a, const poise_setup *b);
+
+/* Sends a control toward `goal`, to arrive in `seconds`. */
+void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal, float seconds);
+
+/* Works out the pose, `dt` seconds on. True if it has something to tell. */
+bool poise_character_update(poise_character *character, const poise_setup *setup, const poise_workspace *workspace,
+                            double dt);
+
+static inline poise_rows character_model(const poise_character *character, const poise_setup *setup) {
+  int stride = rows_stride(setup->slot_count);
+  float *rows = (float *)character->values + round_up(setup->value_count, BLOCK);
+  return (poise_rows){rows, rows + (ptrdiff_t)model_row_count(setup->scaling) * stride, stride, setup->slot_count, character->scaling};
+}
+
+/* In character space. A point is in the joint's own space. */
+poise_transform poise_character_frame(const poise_character *character, const poise_setup *setup, int slot);
+vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot, vec3s point);
+
+/* A hand's grip frame in character space, with a scale of 1. */
+poise_transform poise_character_grip(const poise_character *character, const poise_setup *setup, int hand);
+
+#endif

@@ -1,0 +1,100 @@
+/* One character's frame: tweens, the player, parameters, steps, and then model space. */
+#include "player/mix.h"
+#include "world/character.h"
+
+#include <string.h>
+
+bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton, poise_error *error) {
+  size_t size = poise_local_size(skeleton);
+  return RESERVE(owner, workspace->pose, size, error) && RESERVE(owner, workspace->spare, size, error) &&
+         poise_frame_cache_reserve(owner, &workspace->cache, skeleton->count, error);
+}
+
+void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal, float seconds) {
+  float *value = character->values + control;
+  if (seconds <= 0) *value = goal;
+  value[setup->control_count] = goal;
+  value[2 * setup->control_count] = max_float(seconds, 0);
+  character->tweening = true;
+}
+
+/* Returns whether any is still under way. */
+static bool advance_tweens(float *controls, int count, float dt) {
+  float *goals = controls + count, *left = goals + count;
+  bool under_way = false;
+  for (int i = 0; i < count; i++) {
+    if (left[i] == 0) continue;
+    /* The slack ends a tween on its last frame, whatever the rounding of the steps. */
+    bool arrives = dt >= left[i] - 1e-6f;
+    controls[i] = arrives ? goals[i] : lerp(controls[i], goals[i], dt / left[i]);
+    left[i] = arrives ? 0 : left[i] - dt;
+    under_way |= !arrives;
+  }
+  return under_way;
+}
+
+/* Returns whether any is in force. */
+static bool apply_overrides(float *values, const poise_setup *setup) {
+  bool any = false;
+  for (const poise_override *each = setup->overrides; each < setup->overrides + setup->override_count; each++) {
+    float amount = values[each->amount];
+    if (amount == 0) continue;
+    any = true;
+    for (int i = 0; i < each->width; i++) {
+      float *parameter = &values[each->parameter + i];
+      *parameter = *parameter * (1 - amount) + values[each->wanted + i] * values[each->times] * amount;
+    }
+  }
+  return any;
+}
+
+static void run_stages(const poise_setup *setup, poise_run *run) {
+  for (int hand = 0; hand < HAND_COUNT; hand++) {
+    const poise_hand *arm = &setup->hands[hand];
+    if (arm->joint != NO_SLOT && hand_is_virtual(arm)) quat_store(QUAT_IDENTITY, run->values + arm->virtual_turn);
+  }
+  for (const poise_stage *stage = setup->stages; stage < setup->stages + setup->stage_count; stage++) {
+    float engaged = run->values[stage->engaged];
+    if (engaged <= 0) continue;
+    run->weight = smoothstep(0, 1, engaged) * clamp(run->values[stage->weight], 0, 1);
+    for (const poise_step *step = stage->steps; step < stage->steps + stage->step_count; step++) step->kind->run(step->data, run);
+  }
+}
+
+bool poise_character_update(poise_character *character, const poise_setup *setup, const poise_workspace *workspace,
+                            double dt) {
+  const poise_skeleton *skeleton = setup->skeleton;
+  const poise_repertoire *repertoire = &setup->repertoire;
+  float *values = character->values;
+  bool may_override = character->tweening || character->overridden;
+  if (character->tweening) character->tweening = advance_tweens(values + setup->first_control, setup->control_count, (float)dt);
+  character->clock += dt;
+  bool finished = poise_player_advance(&character->player, repertoire, dt);
+
+  poise_entry entries[MOST_ENTRIES];
+  int count = poise_player_entries(&character->player, repertoire, entries);
+  poise_mix_parameters(repertoire, entries, count, values + FIRST_PARAMETER);
+  if (may_override) character->overridden = apply_overrides(values, setup);
+  poise_rows pose = poise_local_rows(skeleton, workspace->pose, setup->slot_count);
+  poise_rows spare = poise_local_rows(skeleton, workspace->spare, setup->slot_count);
+  poise_mix_poses(repertoire, entries, count, &pose, &spare);
+
+  poise_run run = {
+      .posing = posing_begin(skeleton, &pose, setup->root, workspace->cache),
+      .spare = &spare,
+      .values = values,
+      .hands = setup->hands,
+      .placement = &character->placement,
+      .clock = character->clock,
+      .dt = (float)dt,
+      .call = workspace->call,
+      .user = workspace->user,
+  };
+  run_stages(setup, &run);
+
+  poise_rows model = character_model(character, setup);
+  poise_model_from_local(skeleton, &pose, &model);
+  character->scaling = model.scaling;
+  if (skeleton->morph_count) memcpy(model.morphs, pose.morphs, skeleton->morph_count * sizeof(float));
+  return finished;
+}

@@ -1,0 +1,13 @@
+core_dependencies += dependency('threads')
+core_sources += files(
+  'character.c',
+  'character_update.c',
+  'measure.c',
+  'pool.c',
+  'prop.c',
+  'props.c',
+  'read.c',
+  'snapshot.c',
+  'update.c',
+  'world.c',
+)

@@ -1,0 +1,28 @@
+/* A thing that lies in the world or is held in a hand. Plain state. */
+#ifndef POISE_WORLD_PROP_H
+#define POISE_WORLD_PROP_H
+
+#include "world/character.h"
+
+enum { NOBODY = -1 };
+
+typedef struct poise_prop {
+  uint32_t serial; /* 0 for a free place */
+  int holder, hand; /* an index into the world's characters, or NOBODY */
+  int shown;        /* a value of the holder's: the prop is hidden while it is 0 */
+  bool visible;
+  bool appearing;            /* made in the hand, so only its rotation eases */
+  float eased, ease_time;    /* seconds */
+  float scale;               /* of its model; a hand never changes it */
+  poise_transform placement; /* in its holder's character space, or else the world; never scaled */
+  poise_transform attached;  /* within the grip frame */
+  poise_transform start;     /* in character space: where it eases from */
+} poise_prop;
+
+/* Moves a held prop along with its holder, whose pose is finished. */
+void poise_prop_follow(poise_prop *prop, const poise_character *holder, const poise_setup *setup, float dt);
+
+/* Puts a new prop straight into the hand that holds it. */
+void poise_prop_appear(poise_prop *prop, const poise_character *holder, const poise_setup *setup);
+
+#endif

@@ -1,0 +1,56 @@
+/* A world's props, and who holds them. */
+#include "base/error.h"
+#include "world/world.h"
+
+poise_id poise_world_add_prop(poise_world *world, poise_error *error) {
+  int index = world->first_free_prop;
+  while (index < world->prop_count && world->props[index].serial) index++;
+  if (index == POISE_MAX_PROPS) return FAIL(error, "the world is at its limit of %d props", POISE_MAX_PROPS);
+  if (!RESERVE(world, world->props, index + 1, error)) return 0;
+  world->props[index] = (poise_prop){
+      .serial = ++world->last_serial,
+      .holder = NOBODY,
+      .visible = true,
+      .scale = 1,
+      .placement = TRANSFORM_IDENTITY,
+      .attached = TRANSFORM_IDENTITY,
+  };
+  world->prop_count = max_int(world->prop_count, index + 1);
+  world->first_free_prop = index + 1;
+  return id_of(world->last_serial, index);
+}
+
+void poise_world_remove_prop(poise_world *world, poise_prop *prop) {
+  poise_world_release(world, prop);
+  *prop = (poise_prop){0};
+  world->first_free_prop = min_int(world->first_free_prop, (int)(prop - world->props));
+}
+
+poise_transform poise_world_prop_frame(const poise_world *world, const poise_prop *prop) {
+  if (prop->holder == NOBODY) return prop->placement;
+  return transform_compose(&world->members[prop->holder].state->placement, &prop->placement);
+}
+
+void poise_world_release(poise_world *world, poise_prop *prop) {
+  if (prop->holder == NOBODY) return;
+  prop->placement = poise_world_prop_frame(world, prop);
+  world->members[prop->holder].state->props[prop->hand] = NO_PROP;
+  prop->holder = NOBODY;
+  prop->visible = true;
+}
+
+void poise_world_hold(poise_world *world, poise_member *member, int hand, poise_prop *prop, float seconds) {
+  poise_character *holder = member->state;
+  poise_world_release(world, prop);
+  if (holder->props[hand] != NO_PROP) poise_world_release(world, &world->props[holder->props[hand]]);
+  holder->props[hand] = (int)(prop - world->props);
+
+  poise_transform to_character = transform_inverse(&holder->placement);
+  prop->start = prop->placement = transform_compose(&to_character, &prop->placement);
+  prop->holder = (int)(member - world->members);
+  prop->hand = hand;
+  prop->shown = VALUE_ONE;
+  prop->appearing = false;
+  prop->eased = 0;
+  prop->ease_time = seconds;
+}

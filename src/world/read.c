@@ -1,0 +1,42 @@
+/* What a host reads in order to draw. */
+#include "pose/pose.h"
+#include "world/world.h"
+
+#include <string.h>
+
+static bool write_matrix(poise_transform transform, float matrix[16]) {
+  mat4s made = poise_transform_matrix(&transform);
+  memcpy(matrix, made.raw, sizeof made.raw);
+  return true;
+}
+
+bool poise_character_matrix(const poise_world *world, poise_id character, float matrix[16]) {
+  const poise_member *member = world_member(world, character);
+  return member && write_matrix(transform_compose(&member->state->placement, &member->setup->root), matrix);
+}
+
+const poise_skeleton *poise_character_skeleton(const poise_world *world, poise_id character) {
+  const poise_member *member = world_member(world, character);
+  return member ? member->setup->skeleton : NULL;
+}
+
+bool poise_character_pose(const poise_world *world, poise_id character, poise_pose *pose) {
+  const poise_member *member = world_member(world, character);
+  if (!member || member->setup->skeleton != pose->skeleton) return false;
+  poise_rows model = character_model(member->state, member->setup);
+  poise_pose_assume(pose, &model);
+  return true;
+}
+
+bool poise_prop_matrix(const poise_world *world, poise_id prop, float matrix[16]) {
+  const poise_prop *found = world_prop(world, prop);
+  if (!found) return false;
+  poise_transform frame = poise_world_prop_frame(world, found);
+  frame.scale = VEC3(found->scale, found->scale, found->scale);
+  return write_matrix(frame, matrix);
+}
+
+bool poise_prop_visible(const poise_world *world, poise_id prop) {
+  const poise_prop *found = world_prop(world, prop);
+  return found && found->visible;
+}

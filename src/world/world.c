@@ -1,0 +1,127 @@
+/* A world's life, its setups and its characters. */
+#include "world/world.h"
+
+#include "base/error.h"
+#include "world/pool.h"
+
+static void finish(void *object) {
+  poise_world *world = object;
+  poise_release(world->pool);
+  for (int kind = 0; kind < world->setup_count; kind++) poise_release(world->setups[kind]);
+}
+
+static void run_here(void *user, poise_task *task, void *work, int count) {
+  (void)user;
+  task(work, 0, count, 0);
+}
+
+poise_world *poise_world_create(const poise_context *context, int threads, poise_error *error) {
+  poise_world *world = poise_object_create(context, sizeof *world, error);
+  if (!world) return NULL;
+  world->object.finish = finish;
+  world->jobs = (poise_jobs){.workers = 1, .run = run_here};
+  if (threads > 1) world->pool = poise_pool_create(world, threads, &world->jobs, error);
+  return poise_built(world, threads <= 1 || world->pool);
+}
+
+static bool reserve_workspaces(poise_world *world, int workers, const poise_setup *const *setups, int count, poise_error *error) {
+  for (int worker = 0; worker < workers; worker++) {
+    for (int i = 0; i < count; i++) {
+      if (setups[i] && !poise_workspace_reserve(world, &world->workspaces[worker], setups[i]->skeleton, error)) return false;
+    }
+  }
+  return true;
+}
+
+bool poise_world_set_jobs(poise_world *world, const poise_jobs *jobs, poise_error *error) {
+  if (jobs->workers < 1 || jobs->workers > POISE_MAX_THREADS) return FAIL(error, "workers must be from 1 to %d", POISE_MAX_THREADS);
+  if (!reserve_workspaces(world, jobs->workers, world->setups, world->setup_count, error)) return false;
+  world->jobs = *jobs;
+  return true;
+}
+
+/* `next` has the new setups by kind, and `states` gets the memory for each character of one. */
+static bool prepare_states(poise_world *world, const poise_setup **next, poise_character **states, poise_error *error) {
+  for (int i = 0; i < world->member_count; i++) {
+    const poise_member *member = &world->members[i];
+    if (!member->serial || !next[member->setup->kind]) continue;
+    states[i] = poise_allocate(world, 1, poise_character_size(next[member->setup->kind]), error);
+    if (states[i]) continue;
+    while (i-- > 0) poise_free(world, states[i]);
+    return false;
+  }
+  return true;
+}
+
+void poise_world_carry(poise_world *world, poise_member *member, const poise_member *old) {
+  bool posed = poise_character_carry(member->state, member->setup, old->state, old->setup);
+  for (int hand = 0; member->setup != old->setup && hand < HAND_COUNT; hand++) {
+    int held = member->state->props[hand];
+    if (held == NO_PROP) continue;
+    /* The old offset means nothing now. Lua gives the new one. */
+    world->props[held].shown = VALUE_ONE;
+    if (member->setup->hands[hand].joint == NO_SLOT) poise_world_release(world, &world->props[held]);
+  }
+  if (!posed) poise_world_refresh(world, member);
+}
+
+static void swap_setups(poise_world *world, const poise_setup **next, int kinds, poise_character **states) {
+  for (int i = 0; i < world->member_count; i++) {
+    if (!states[i]) continue;
+    poise_member *member = &world->members[i], old = *member;
+    member->setup = next[old.setup->kind];
+    member->state = states[i];
+    poise_world_carry(world, member, &old);
+    poise_free(world, old.state);
+  }
+  for (int kind = 0; kind < kinds; kind++) {
+    if (!next[kind]) continue;
+    poise_retain(next[kind]);
+    poise_release(world->setups[kind]);
+    world->setups[kind] = next[kind];
+  }
+  world->setup_count = kinds;
+}
+
+bool poise_world_define(poise_world *world, const poise_setup *const *setups, int count, poise_error *error) {
+  int kinds = world->setup_count;
+  for (int i = 0; i < count; i++) kinds = max_int(kinds, setups[i]->kind + 1);
+  const poise_setup **next = ALLOCATE(world, const poise_setup *, kinds, error);
+  poise_character **states = ALLOCATE(world, poise_character *, world->member_count, error);
+  for (int i = 0; next && i < count; i++) next[setups[i]->kind] = setups[i];
+
+  bool ready = next && states && poise_reserve(world, &world->setups, kinds, sizeof(poise_setup *), error) &&
+               reserve_workspaces(world, world->jobs.workers, setups, count, error) &&
+               prepare_states(world, next, states, error);
+  if (ready) swap_setups(world, next, kinds, states);
+  poise_free(world, next);
+  poise_free(world, states);
+  return ready;
+}
+
+poise_id poise_world_spawn(poise_world *world, int kind, poise_error *error) {
+  int index = world->first_free_member;
+  while (index < world->member_count && world->members[index].serial) index++;
+  if (index == POISE_MAX_CHARACTERS) return FAIL(error, "the world is at its limit of %d characters", POISE_MAX_CHARACTERS);
+  if (!RESERVE(world, world->members, index + 1, error)) return 0;
+  const poise_setup *setup = world->setups[kind];
+  poise_character *state = poise_allocate(world, 1, poise_character_size(setup), error);
+  if (!state) return 0;
+
+  poise_character_reset(state, setup);
+  world->members[index] = (poise_member){.serial = ++world->last_serial, .setup = setup, .state = state};
+  world->member_count = max_int(world->member_count, index + 1);
+  world->first_free_member = index + 1;
+  poise_world_refresh(world, &world->members[index]);
+  return id_of(world->last_serial, index);
+}
+
+void poise_world_remove(poise_world *world, poise_member *member) {
+  for (int hand = 0; hand < HAND_COUNT; hand++) {
+    if (member->state->props[hand] != NO_PROP) poise_world_release(world, &world->props[member->state->props[hand]]);
+  }
+  poise_free(world, member->state);
+  *member = (poise_member){0};
+  world->first_free_member = min_int(world->first_free_member, (int)(member - world->members));
+  while (world->member_count > 0 && !world->members[world->member_count - 1].serial) world->member_count--;
+}

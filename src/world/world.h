@@ -1,0 +1,112 @@
+#ifndef POISE_WORLD_WORLD_H
+#define POISE_WORLD_WORLD_H
+
+#include "world/prop.h"
+
+#include <poise/world.h>
+
+/* A character's place in the world. These are small, so that a pass over all of them is cheap. */
+typedef struct poise_member {
+  uint32_t serial; /* 0 for a free place */
+  bool has_news;   /* events wait to be told */
+  const poise_setup *setup;
+  poise_character *state;
+} poise_member;
+
+struct poise_world {
+  poise_object object;
+  uint32_t last_serial; /* a restore leaves it alone, so that no id comes back as something else */
+  bool updating;        /* nothing may be changed meanwhile */
+  const poise_member *scripted; /* the character whose steps may be calling scripts */
+
+  const poise_setup **setups; /* by kind: the newest version of each, retained */
+  int setup_count;
+  poise_member *members;
+  int member_count, first_free_member; /* no earlier place is free */
+  poise_prop *props;
+  int prop_count, first_free_prop;
+
+  poise_jobs jobs;
+  void *pool; /* of threads, if the world has its own */
+  poise_workspace workspaces[POISE_MAX_THREADS];
+};
+
+enum { ID_INDEX_BITS = 20 };
+
+/* Small enough for a Lua number. */
+static inline poise_id id_of(uint32_t serial, int index) {
+  return (poise_id)serial << ID_INDEX_BITS | (poise_id)index;
+}
+
+static inline int id_index(poise_id id) {
+  return (int)(id & ((1u << ID_INDEX_BITS) - 1));
+}
+
+/* NULL if the id is not valid. */
+static inline poise_member *world_member(const poise_world *world, poise_id id) {
+  int index = id_index(id);
+  bool valid = index < world->member_count && id >> ID_INDEX_BITS && world->members[index].serial == id >> ID_INDEX_BITS;
+  return valid ? &world->members[index] : NULL;
+}
+
+static inline poise_prop *world_prop(const poise_world *world, poise_id id) {
+  int index = id_index(id);
+  bool valid = index < world->prop_count && id >> ID_INDEX_BITS && world->props[index].serial == id >> ID_INDEX_BITS;
+  return valid ? &world->props[index] : NULL;
+}
+
+/* ---- world.c ---- */
+
+poise_world *poise_world_create(const poise_context *context, int threads, poise_error *error);
+
+/* Puts setups in the place of their earlier versions, and carries their characters over: all of it or none. */
+bool poise_world_define(poise_world *world, const poise_setup *const *setups, int count, poise_error *error);
+
+/* Fills a member's state from `old`, which may have another version of its setup. */
+void poise_world_carry(poise_world *world, poise_member *member, const poise_member *old);
+
+/* 0 on failure. */
+poise_id poise_world_spawn(poise_world *world, int kind, poise_error *error);
+void poise_world_remove(poise_world *world, poise_member *member);
+
+/* ---- update.c ---- */
+
+/* Steps that call scripts run on this thread, through `call`. True if any character has news. */
+bool poise_world_update(poise_world *world, double dt, poise_script_call *call, void *user);
+
+/* Works out a character's pose as things stand, with no time passing and no script called. */
+void poise_world_refresh(poise_world *world, poise_member *member);
+
+/* ---- props.c ---- */
+
+/* 0 on failure. */
+poise_id poise_world_add_prop(poise_world *world, poise_error *error);
+void poise_world_remove_prop(poise_world *world, poise_prop *prop);
+
+/* In the world, without the prop's scale. */
+poise_transform poise_world_prop_frame(const poise_world *world, const poise_prop *prop);
+
+/* Takes a prop from wherever it is. What the hand held before stays put. */
+void poise_world_hold(poise_world *world, poise_member *member, int hand, poise_prop *prop, float seconds);
+void poise_world_release(poise_world *world, poise_prop *prop);
+
+/* ---- measure.c ---- */
+
+typedef struct poise_measure {
+  float tilt;         /* of the prop in the hand, or else of the grip, in degrees */
+  float swing, twist; /* of the wrist, in degrees */
+  float miss;         /* from the wrist to the value `target`, or 0 for NO_VALUE */
+} poise_measure;
+
+poise_measure poise_world_measure(const poise_world *world, const poise_member *member, int hand, int target);
+
+/* ---- snapshot.c ---- */
+
+typedef struct poise_snapshot poise_snapshot;
+
+poise_snapshot *poise_world_snapshot(const poise_world *world, poise_error *error);
+
+/* On failure nothing changes. */
+bool poise_world_restore(poise_world *world, const poise_snapshot *snapshot, poise_error *error);
+
+#endif
