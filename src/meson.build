@@ -15,6 +15,9 @@ subdir('ik')
 subdir('mesh')
 subdir('cape')
 subdir('gltf')
+subdir('player')
+subdir('steps')
+subdir('world')
 
 core_library = static_library('poise_core', core_sources,
   include_directories: includes,

@@ -49,7 +49,9 @@ end
 ---@param place string
 ---@param skeleton poise.Skeleton
 local function check_part(part, kind, place, skeleton)
-  if getmetatable(part) ~= kind then error(("%s: expected a %s, got %s"):format(place, kind, type(part)), 0) end
+  if getmetatable(part) ~= kind then
+    error(("%s: expected a %s, got %s"):format(place, kind, type(part)), 0)
+  end
   if part.skeleton ~= skeleton then error(place .. ": it was made for another skeleton", 0) end
 end
 
@@ -103,7 +105,10 @@ function model.new(def)
   end
   local clips, names = list_clips(table_at(def, "clips"), skeleton)
   local files = table_at(def, "files")
-  return setmetatable({ skeleton = skeleton, clips = clips, clip_names = names, meshes = meshes, files = files }, Model)
+  return setmetatable(
+    { skeleton = skeleton, clips = clips, clip_names = names, meshes = meshes, files = files },
+    Model
+  )
 end
 
 ---Reads a .glb or .gltf file.

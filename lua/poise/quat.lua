@@ -99,7 +99,10 @@ end
 ---@return poise.Quat
 function quat.slerp(from, to, t)
   local turn = quat.multiply(quat.inverse(from), to)
-  return quat.multiply(from, quat.about(vector.unit(turn, { 0, 1, 0 }), quat.angle(turn) * (turn[4] < 0 and -t or t)))
+  return quat.multiply(
+    from,
+    quat.about(vector.unit(turn, { 0, 1, 0 }), quat.angle(turn) * (turn[4] < 0 and -t or t))
+  )
 end
 
 return quat

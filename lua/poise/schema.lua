@@ -140,7 +140,9 @@ function schema.name(of)
   if of.kind == "number" then return (of.whole and "a whole number" or "a number") .. range_of(of) end
   if of.kind == "vector" then return of.spread and "a number or { x, y, z }" or "{ x, y, z }" end
   if of.kind == "choice" then return '"' .. table.concat(of.choices, '" or "') .. '"' end
-  if of.kind ~= "either" then return PLAIN_NAMES[of.kind] or of.shorthand and "a name or a table" or "a table" end
+  if of.kind ~= "either" then
+    return PLAIN_NAMES[of.kind] or of.shorthand and "a name or a table" or "a table"
+  end
   local names = {}
   for i, key in ipairs(schema.keys(of.options)) do
     names[i] = schema.name(of.options[key])
@@ -161,14 +163,18 @@ end
 
 function READERS.number(of, value)
   if not is_finite(value) or (of.whole and value % 1 ~= 0) then return nil end
-  local within = value >= (of.min or value) and value <= (of.max or value) and (not of.above or value > of.above)
+  local within = value >= (of.min or value)
+    and value <= (of.max or value)
+    and (not of.above or value > of.above)
   return within and value or nil
 end
 
 function READERS.vector(of, value)
   if of.spread and is_finite(value) then return { value, value, value } end
   if type(value) ~= "table" or #schema.keys(value) ~= 3 then return nil end
-  if is_finite(value[1]) and is_finite(value[2]) and is_finite(value[3]) then return { value[1], value[2], value[3] } end
+  if is_finite(value[1]) and is_finite(value[2]) and is_finite(value[3]) then
+    return { value[1], value[2], value[3] }
+  end
 end
 
 ---@param ... string Lua types
@@ -215,7 +221,8 @@ function READERS.record(of, value, path, problems)
   if type(value) ~= "table" then return nil end
   local clean = {}
   for _, key in ipairs(schema.keys(value)) do
-    local field = of.fields[key] or (of.items and type(key) == "number" and key >= 1 and key <= #value and of.items)
+    local field = of.fields[key]
+      or (of.items and type(key) == "number" and key >= 1 and key <= #value and of.items)
     if field then
       clean[key] = schema.check(field, value[key], problems, schema.below(path, key))
     else
@@ -223,7 +230,9 @@ function READERS.record(of, value, path, problems)
     end
   end
   for key, field in pairs(of.partial and {} or of.fields) do
-    if value[key] == nil then clean[key] = schema.check(field, nil, problems, field.required and schema.below(path, key)) end
+    if value[key] == nil then
+      clean[key] = schema.check(field, nil, problems, field.required and schema.below(path, key))
+    end
   end
   return clean
 end
@@ -263,7 +272,8 @@ local function read_keys(of, keys, path, problems)
   local times, values = {}, {}
   for i, key in ipairs(keys) do
     local shaped = type(key) == "table" and is_finite(key[1]) and (#key == 2 or #key == 4)
-    local value = shaped and READERS[of.kind](of, #key == 2 and key[2] or { key[2], key[3], key[4] }, path, problems)
+    local value = shaped
+      and READERS[of.kind](of, #key == 2 and key[2] or { key[2], key[3], key[4] }, path, problems)
     if not value then
       schema.report(problems, schema.below(path, i), "expected a time and then " .. schema.name(of))
     elseif key[1] < (times[#times] or key[1]) then
@@ -291,7 +301,9 @@ function schema.check(of, value, problems, path)
     if of.default == nil then return nil end
     return READERS[of.kind](of, of.default, path, {})
   end
-  if of.keyable and type(value) == "table" and type(value[1]) == "table" then return read_keys(of, value, path, problems) end
+  if of.keyable and type(value) == "table" and type(value[1]) == "table" then
+    return read_keys(of, value, path, problems)
+  end
   local clean = READERS[of.kind](of, value, path, problems)
   if clean ~= nil then return clean end
   schema.report(problems, path, ("expected %s, got %s"):format(schema.name(of), describe(value)))

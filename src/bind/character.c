@@ -64,7 +64,8 @@ static int matrix(lua_State *L) {
 }
 
 static int fill_pose(lua_State *L) {
-  poise_character_pose(bind_world(L, 1), poise_lua_id(L, 1), bind_check_pose(L, 2, reading(L)->setup->skeleton));
+  poise_character_pose(bind_world(L, 1), poise_lua_id(L, 1),
+                       bind_check_pose(L, 2, reading(L)->setup->skeleton));
   lua_settop(L, 2);
   return 1;
 }
@@ -74,7 +75,9 @@ static int play(lua_State *L) {
   poise_member *member = changing(L);
   const poise_repertoire *repertoire = &member->setup->repertoire;
   poise_player *player = &member->state->player;
-  poise_cue cue = {.motion = bind_integer(L, 2, "motion", 1, repertoire->count) - 1, .fade = bind_float(L, 3, "fade"), .restart = lua_toboolean(L, 5)};
+  poise_cue cue = {.motion = bind_integer(L, 2, "motion", 1, repertoire->count) - 1,
+                   .fade = bind_float(L, 3, "fade"),
+                   .restart = lua_toboolean(L, 5)};
   bool same = cue.motion == player->playing[0].motion && !cue.restart;
   cue.rate = bind_float_or(L, 4, "rate", same ? player->playing[0].rate : 1);
   bool seeks = !lua_isnoneornil(L, 6);
@@ -96,14 +99,16 @@ static int playing(lua_State *L) {
 static int read_values(lua_State *L) {
   const poise_member *member = reading(L);
   int width = bind_integer(L, 3, "width", 1, 4);
-  return bind_push_floats(L, member->state->values + bind_integer(L, 2, "offset", 0, member->setup->value_count - width), width);
+  return bind_push_floats(
+      L, member->state->values + bind_integer(L, 2, "offset", 0, member->setup->value_count - width), width);
 }
 
 /* write(character, offset, number), from a step's function. */
 static int write_value(lua_State *L) {
   const poise_member *member = reading(L);
   if (bind_world(L, 1)->scripted != member) bind_raise(L, "a value can be set only while its step runs");
-  member->state->values[bind_integer(L, 2, "offset", FIRST_PARAMETER, member->setup->value_count - 1)] = bind_float(L, 3, "value");
+  member->state->values[bind_integer(L, 2, "offset", FIRST_PARAMETER, member->setup->value_count - 1)] =
+      bind_float(L, 3, "value");
   return 0;
 }
 
@@ -111,9 +116,11 @@ static int write_value(lua_State *L) {
 static int steer(lua_State *L) {
   poise_member *member = changing(L);
   const poise_setup *setup = member->setup;
-  int control = bind_integer(L, 2, "control", setup->first_control, setup->first_control + setup->control_count - 1);
+  int control =
+      bind_integer(L, 2, "control", setup->first_control, setup->first_control + setup->control_count - 1);
   float left = member->state->values[control + 2 * setup->control_count];
-  poise_character_tween(member->state, setup, control, bind_float(L, 3, "value"), bind_float_or(L, 4, "seconds", left));
+  poise_character_tween(member->state, setup, control, bind_float(L, 3, "value"),
+                        bind_float_or(L, 4, "seconds", left));
   return 0;
 }
 
@@ -128,16 +135,29 @@ static int measure(lua_State *L) {
   const poise_member *member = reading(L);
   int hand = bind_hand(L, 2);
   if (member->setup->hands[hand].joint == NO_SLOT) bind_raise(L, "the character has no such arm");
-  int target = lua_isnoneornil(L, 3) ? NO_VALUE : bind_integer(L, 3, "target", 0, member->setup->value_count - 3);
+  int target =
+      lua_isnoneornil(L, 3) ? NO_VALUE : bind_integer(L, 3, "target", 0, member->setup->value_count - 3);
   poise_measure found = poise_world_measure(bind_world(L, 1), member, hand, target);
   return bind_push_floats(L, (float[]){found.tilt, found.swing, found.twist, found.miss}, 4);
 }
 
 void bind_open_character(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"valid", valid},       {"remove", remove_character}, {"place", place},       {"position", position}, {"rotation", rotation},
-      {"matrix", matrix},     {"fill_pose", fill_pose},     {"play", play},         {"playing", playing},   {"read", read_values},
-      {"write", write_value}, {"steer", steer},             {"held", held},         {"measure", measure},   {0},
+      {"valid", valid},
+      {"remove", remove_character},
+      {"place", place},
+      {"position", position},
+      {"rotation", rotation},
+      {"matrix", matrix},
+      {"fill_pose", fill_pose},
+      {"play", play},
+      {"playing", playing},
+      {"read", read_values},
+      {"write", write_value},
+      {"steer", steer},
+      {"held", held},
+      {"measure", measure},
+      {0},
   };
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);

@@ -1,4 +1,5 @@
-/* Runs a scripter's function on a budget. For the length of the call the state's hook and allocator are ours. */
+/* Runs a scripter's function on a budget. For the length of the call the state's hook and allocator are ours.
+ */
 #include "bind/bind.h"
 #include "bind/modules.h"
 
@@ -39,8 +40,10 @@ void bind_charge(lua_State *L, double bytes) {
 }
 
 static const char *judge(guard *limits) {
-  if (!limits->verdict && (limits->refused || limits->bytes < 0)) limits->verdict = "it took more than its budget of memory";
-  if (!limits->verdict && limits->instructions < 0) limits->verdict = "it ran past its budget of instructions (an endless loop?)";
+  if (!limits->verdict && (limits->refused || limits->bytes < 0))
+    limits->verdict = "it took more than its budget of memory";
+  if (!limits->verdict && limits->instructions < 0)
+    limits->verdict = "it ran past its budget of instructions (an endless loop?)";
   return limits->verdict;
 }
 

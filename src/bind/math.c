@@ -21,6 +21,7 @@ static int exponential(lua_State *L) {
 }
 
 void bind_open_math(lua_State *L) {
-  static const luaL_Reg functions[] = {{"sincos", sine_and_cosine}, {"atan2", arctangent}, {"exp", exponential}, {0}};
+  static const luaL_Reg functions[] = {
+      {"sincos", sine_and_cosine}, {"atan2", arctangent}, {"exp", exponential}, {0}};
   luaL_setfuncs(L, functions, 0);
 }

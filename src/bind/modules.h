@@ -6,9 +6,11 @@
 
 #define BIND_MODULES(X)                                                                                      \
   X(bezier)                                                                                                  \
+  X(character)                                                                                               \
   X(clip)                                                                                                    \
   X(draft)                                                                                                   \
   X(field)                                                                                                   \
+  X(guard)                                                                                                   \
   X(mask)                                                                                                    \
   X(material)                                                                                                \
   X(math)                                                                                                    \
@@ -19,11 +21,16 @@
   X(nearest)                                                                                                 \
   X(path)                                                                                                    \
   X(pose)                                                                                                    \
+  X(prop)                                                                                                    \
+  X(reader)                                                                                                  \
   X(ribbon)                                                                                                  \
+  X(setup)                                                                                                   \
   X(skeleton)                                                                                                \
+  X(step)                                                                                                    \
   X(style)                                                                                                   \
   X(two_bone)                                                                                                \
-  X(vertices)
+  X(vertices)                                                                                                \
+  X(world)
 
 #define BIND_DECLARE(name) void bind_open_##name(lua_State *L);
 BIND_MODULES(BIND_DECLARE)

@@ -28,7 +28,8 @@ static void read_keyed(lua_State *L, poise_setup *setup, void *item) {
   keys->times = floats_at(L, setup, "times", &keys->count);
   keys->values = floats_at(L, setup, "values", &numbers);
   keys->width = keys->count ? numbers / keys->count : 0;
-  if (keys->width < 1 || keys->width > MOST_KEYED_WIDTH) bind_raise(L, "keyed: times and values do not match");
+  if (keys->width < 1 || keys->width > MOST_KEYED_WIDTH)
+    bind_raise(L, "keyed: times and values do not match");
   (void)lua_getfield(L, -1, "first");
   keyed->first = pop_parameter(L, setup, keys->width);
 }
@@ -66,5 +67,6 @@ void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
   motion->parameters = parameters;
   motion->keyed = keyed.items;
   motion->keyed_count = keyed.count;
-  for (int i = 0; i < keyed.count; i++) memset(parameters + motion->keyed[i].first, 0, motion->keyed[i].keys.width * sizeof *parameters);
+  for (int i = 0; i < keyed.count; i++)
+    memset(parameters + motion->keyed[i].first, 0, motion->keyed[i].keys.width * sizeof *parameters);
 }

@@ -23,7 +23,8 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
       }
       int best = cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
       best = min_int(best, 1 + min_int(cost[i - 1][j], cost[i][j - 1]));
-      bool swapped = i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]);
+      bool swapped =
+          i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]);
       cost[i][j] = swapped ? min_int(best, cost[i - 2][j - 2] + 1) : best;
     }
   }

@@ -114,7 +114,8 @@ void *bind_check(lua_State *L, int index, const bind_type *type) {
   if (object) return object;
   index = lua_absindex(L, index);
   const char *got = luaL_getmetafield(L, index, "__metatable") ? lua_tostring(L, -1) : NULL;
-  luaL_argerror(L, index, lua_pushfstring(L, "%s expected, got %s", type->name, got ? got : luaL_typename(L, index)));
+  luaL_argerror(L, index,
+                lua_pushfstring(L, "%s expected, got %s", type->name, got ? got : luaL_typename(L, index)));
   __builtin_unreachable();
 }
 

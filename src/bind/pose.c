@@ -81,10 +81,12 @@ static const float *read_part(lua_State *L, const char *key, float *out, int cou
 static int set(lua_State *L) {
   static const char *const keys[] = {"position", "rotation", "scale", "morphs", NULL};
   poise_pose *pose = self(L);
-  int joint = bind_joint(L, 2, pose->skeleton, "joint"), morph_count = pose->skeleton->joints[joint].morph_count;
+  int joint = bind_joint(L, 2, pose->skeleton, "joint"),
+      morph_count = pose->skeleton->joints[joint].morph_count;
   bind_only_keys(L, 3, "set", keys);
   float numbers[10];
-  const float *moved = read_part(L, "position", numbers, 3), *turned = read_part(L, "rotation", numbers + 3, 4);
+  const float *moved = read_part(L, "position", numbers, 3),
+              *turned = read_part(L, "rotation", numbers + 3, 4);
   const float *scaled = read_part(L, "scale", numbers + 7, 3);
   if (lua_getfield(L, 3, "morphs") != LUA_TNIL) {
     float *morphs = bind_scratch(L, morph_count, sizeof *morphs);
@@ -107,8 +109,17 @@ static int skeleton(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {
-    {"reset", reset},   {"copy", copy}, {"sample", sample}, {"blend", blend},   {"position", position}, {"rotation", rotation},
-    {"matrix", matrix}, {"get", get},   {"set", set},       {"morphs", morphs}, {0},
+    {"reset", reset},
+    {"copy", copy},
+    {"sample", sample},
+    {"blend", blend},
+    {"position", position},
+    {"rotation", rotation},
+    {"matrix", matrix},
+    {"get", get},
+    {"set", set},
+    {"morphs", morphs},
+    {0},
 };
 
 const bind_type bind_pose_type = {"poise.pose", METHODS, (const luaL_Reg[]){{"skeleton", skeleton}, {0}}};

@@ -101,7 +101,8 @@ static int attach(lua_State *L) {
   poise_prop *prop = changing(L);
   if (prop->holder == NOBODY) bind_raise(L, "the prop is not held");
   const poise_member *member = &bind_world(L, 1)->members[prop->holder];
-  prop->shown = lua_isnoneornil(L, 4) ? VALUE_ONE : bind_integer(L, 4, "shown", 0, member->setup->value_count - 1);
+  prop->shown =
+      lua_isnoneornil(L, 4) ? VALUE_ONE : bind_integer(L, 4, "shown", 0, member->setup->value_count - 1);
   prop->attached = attached;
   if (lua_toboolean(L, 5)) poise_prop_appear(prop, member->state, member->setup);
   return 0;
@@ -109,8 +110,18 @@ static int attach(lua_State *L) {
 
 void bind_open_prop(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"valid", valid},   {"remove", remove_prop}, {"release", release}, {"place", place},   {"point", point}, {"rotation", rotation},
-      {"matrix", matrix}, {"visible", visible},    {"holder", holder},   {"resize", resize}, {"give", give},   {"attach", attach},
+      {"valid", valid},
+      {"remove", remove_prop},
+      {"release", release},
+      {"place", place},
+      {"point", point},
+      {"rotation", rotation},
+      {"matrix", matrix},
+      {"visible", visible},
+      {"holder", holder},
+      {"resize", resize},
+      {"give", give},
+      {"attach", attach},
       {0},
   };
   lua_newtable(L);

@@ -93,7 +93,12 @@ static int stamp(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {
-    {"text", read_text}, {"folder", read_folder}, {"text_digest", text_digest}, {"folder_digest", folder_digest}, {"stamp", stamp}, {0},
+    {"text", read_text},
+    {"folder", read_folder},
+    {"text_digest", text_digest},
+    {"folder_digest", folder_digest},
+    {"stamp", stamp},
+    {0},
 };
 
 static const bind_type READER = {"poise.reader", METHODS, NULL};

@@ -19,7 +19,8 @@ void bind_setup_keep(lua_State *L, poise_setup *setup, const void *object) {
   if (!poise_keep(setup, object, &error)) bind_raise(L, "%s", error.message);
 }
 
-poise_list bind_setup_list(lua_State *L, poise_setup *setup, const char *key, size_t size, bind_item_reader *read) {
+poise_list bind_setup_list(lua_State *L, poise_setup *setup, const char *key, size_t size,
+                           bind_item_reader *read) {
   luaL_checkstack(L, LUA_MINSTACK, key);
   int count = lua_getfield(L, -1, key) == LUA_TNIL ? 0 : bind_length(L, -1, key), list = lua_gettop(L);
   char *items = count ? bind_setup_allocate(L, setup, count, size) : NULL;
@@ -44,13 +45,15 @@ static int values_at(lua_State *L, const poise_setup *setup, const char *key, in
 
 static void read_stage(lua_State *L, poise_setup *setup, void *item) {
   poise_list steps = bind_setup_list(L, setup, "steps", sizeof(poise_step), bind_read_step);
-  *(poise_stage *)item = (poise_stage){values_at(L, setup, "engaged", 1), values_at(L, setup, "weight", 1), steps.items, steps.count};
+  *(poise_stage *)item = (poise_stage){values_at(L, setup, "engaged", 1), values_at(L, setup, "weight", 1),
+                                       steps.items, steps.count};
 }
 
 static void read_override(lua_State *L, poise_setup *setup, void *item) {
   int width = integer_at(L, "width", 1, MOST_KEYED_WIDTH);
-  *(poise_override *)item = (poise_override){values_at(L, setup, "parameter", width), width, values_at(L, setup, "wanted", width),
-                                             values_at(L, setup, "amount", 1), values_at(L, setup, "times", 1)};
+  *(poise_override *)item =
+      (poise_override){values_at(L, setup, "parameter", width), width, values_at(L, setup, "wanted", width),
+                       values_at(L, setup, "amount", 1), values_at(L, setup, "times", 1)};
 }
 
 static void read_piece(lua_State *L, poise_setup *setup, void *item) {
@@ -95,7 +98,8 @@ static void read_values(lua_State *L, poise_setup *setup) {
   bind_floats(L, -1, "reset", reset, setup->value_count);
   setup->reset = reset;
   lua_pop(L, 1);
-  setup->repertoire.parameter_count = integer_at(L, "parameter_count", 0, setup->value_count - FIRST_PARAMETER);
+  setup->repertoire.parameter_count =
+      integer_at(L, "parameter_count", 0, setup->value_count - FIRST_PARAMETER);
   setup->control_count = integer_at(L, "control_count", 0, setup->value_count / 3);
   setup->first_control = values_at(L, setup, "first_control", 3 * setup->control_count);
 

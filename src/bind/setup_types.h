@@ -15,7 +15,8 @@ void bind_setup_keep(lua_State *L, poise_setup *setup, const void *object);
 typedef void bind_item_reader(lua_State *L, poise_setup *setup, void *item);
 
 /* Reads the list under `key` of the table on top of the stack. A missing list is empty. */
-poise_list bind_setup_list(lua_State *L, poise_setup *setup, const char *key, size_t size, bind_item_reader *read);
+poise_list bind_setup_list(lua_State *L, poise_setup *setup, const char *key, size_t size,
+                           bind_item_reader *read);
 
 /* Fills `data` from the table on top of the stack, as its fields describe. */
 void bind_setup_fields(lua_State *L, poise_setup *setup, const poise_step_field *fields, void *data);

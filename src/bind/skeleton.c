@@ -20,7 +20,8 @@ static int find_joint(lua_State *L, int index, const poise_skeleton *skeleton, c
     return joint;
   }
   bool by_node = lua_istable(L, index);
-  if (!by_node && lua_type(L, index) != LUA_TNUMBER) bind_expected(L, index, what, "a joint's name, its id or { node = i }");
+  if (!by_node && lua_type(L, index) != LUA_TNUMBER)
+    bind_expected(L, index, what, "a joint's name, its id or { node = i }");
   if (by_node) (void)lua_getfield(L, index, "node");
   int number = bind_integer(L, by_node ? -1 : index, by_node ? "node" : what, 0, INT32_MAX);
   if (by_node) lua_pop(L, 1);
@@ -108,7 +109,8 @@ static void read_joint(lua_State *L, int id, poise_joint_def *def) {
   }
   if (lua_getfield(L, ENTRY, "name") != LUA_TNIL) {
     def->name = bind_text(L, -1, label);
-    if (lua_getfield(L, NAMES, def->name) != LUA_TNIL) bind_raise(L, "%s: the name \"%s\" is taken", label, def->name);
+    if (lua_getfield(L, NAMES, def->name) != LUA_TNIL)
+      bind_raise(L, "%s: the name \"%s\" is taken", label, def->name);
     lua_pushvalue(L, -2);
     lua_pushinteger(L, id);
     lua_rawset(L, NAMES);
@@ -134,7 +136,8 @@ static int read_parent(lua_State *L, int id, const poise_joint_def *defs, int le
 
 static int create(lua_State *L) {
   int length = bind_length(L, JOINTS, "joints");
-  if (length > POISE_MAX_JOINTS) bind_raise(L, "%d joints are over the limit of %d", length, POISE_MAX_JOINTS);
+  if (length > POISE_MAX_JOINTS)
+    bind_raise(L, "%d joints are over the limit of %d", length, POISE_MAX_JOINTS);
   lua_settop(L, JOINTS);
   lua_newtable(L);
   poise_joint_def *defs = bind_scratch(L, length, sizeof *defs);

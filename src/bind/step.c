@@ -22,7 +22,8 @@ static int read_hand(lua_State *L, const poise_setup *setup, const poise_step_fi
 
 static int read_value(lua_State *L, const poise_setup *setup, const poise_step_field *field) {
   int value = bind_integer(L, -1, field->name, 0, setup->value_count - field->size);
-  if (field->type == FIELD_STATE && value % 2 != 0) bind_raise(L, "%s: state must be aligned for doubles", field->name);
+  if (field->type == FIELD_STATE && value % 2 != 0)
+    bind_raise(L, "%s: state must be aligned for doubles", field->name);
   return value;
 }
 
@@ -128,9 +129,11 @@ void bind_setup_fields(lua_State *L, poise_setup *setup, const poise_step_field 
 
 static void push_fields(lua_State *L, const poise_step_field *fields) {
   static const char *const types[] = {
-      [FIELD_JOINT] = "joint",   [FIELD_HAND] = "hand",     [FIELD_INPUT] = "input",   [FIELD_FACTOR] = "factor", [FIELD_OUTPUT] = "output",
-      [FIELD_STATE] = "state",   [FIELD_FLOATS] = "floats", [FIELD_FLAG] = "flag",     [FIELD_INDEX] = "index",   [FIELD_TEXT] = "text",
-      [FIELD_SCRIPT] = "script", [FIELD_POSE] = "pose",     [FIELD_MASK] = "mask",     [FIELD_CLIP] = "clip",     [FIELD_LIST] = "list",
+      [FIELD_JOINT] = "joint",   [FIELD_HAND] = "hand",     [FIELD_INPUT] = "input",
+      [FIELD_FACTOR] = "factor", [FIELD_OUTPUT] = "output", [FIELD_STATE] = "state",
+      [FIELD_FLOATS] = "floats", [FIELD_FLAG] = "flag",     [FIELD_INDEX] = "index",
+      [FIELD_TEXT] = "text",     [FIELD_SCRIPT] = "script", [FIELD_POSE] = "pose",
+      [FIELD_MASK] = "mask",     [FIELD_CLIP] = "clip",     [FIELD_LIST] = "list",
   };
   luaL_checkstack(L, LUA_MINSTACK, "fields");
   lua_newtable(L);

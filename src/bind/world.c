@@ -43,7 +43,9 @@ poise_transform bind_placement(lua_State *L, int index, bool *turned) {
   poise_transform placement = TRANSFORM_IDENTITY;
   bind_xyz(L, index, placement.position.raw);
   *turned = !lua_isnoneornil(L, index + 3);
-  if (*turned) placement.rotation = quat_about(VEC3_UP, fmod(bind_number(L, index + 3, "yaw"), 360) * RADIANS_PER_DEGREE);
+  if (*turned)
+    placement.rotation =
+        quat_about(VEC3_UP, fmod(bind_number(L, index + 3, "yaw"), 360) * RADIANS_PER_DEGREE);
   return placement;
 }
 
@@ -160,7 +162,8 @@ static int snapshot(lua_State *L) {
 
 static int restore(lua_State *L) {
   poise_error error;
-  if (!poise_world_restore(bind_idle_world(L, 1), bind_check(L, 2, &SNAPSHOT), &error)) return bind_refuse(L, &error);
+  if (!poise_world_restore(bind_idle_world(L, 1), bind_check(L, 2, &SNAPSHOT), &error))
+    return bind_refuse(L, &error);
   lua_pushboolean(L, true);
   return 1;
 }
@@ -172,8 +175,9 @@ static int check_idle(lua_State *L) {
 
 void bind_open_world(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"create", create},         {"define", define},     {"spawn", spawn},     {"add_prop", add_prop},
-      {"next_event", next_event}, {"snapshot", snapshot}, {"restore", restore}, {"check_idle", check_idle}, {0},
+      {"create", create},     {"define", define},         {"spawn", spawn},
+      {"add_prop", add_prop}, {"next_event", next_event}, {"snapshot", snapshot},
+      {"restore", restore},   {"check_idle", check_idle}, {0},
   };
   bind_define(L, &WORLD);
   bind_define(L, &SNAPSHOT);

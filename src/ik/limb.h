@@ -8,7 +8,7 @@
 
 typedef struct poise_limb {
   int root, mid, tip; /* slots; with no `mid`, the one bone aims at the target */
-  vec3s end;          /* the point that reaches, in the tip's own space; the tip may then be `mid` or `root` */
+  vec3s end; /* the point that reaches, in the tip's own space; the tip may then be `mid` or `root` */
 } poise_limb;
 
 /* As in poise_two_bone_def, in the space of the frames. */

@@ -3,14 +3,18 @@
 #include "pose/pose.h"
 
 static bool check_below(const poise_skeleton *skeleton, int lower, int upper, poise_error *error) {
-  if (min_int(lower, upper) < 0 || max_int(lower, upper) >= skeleton->count) return FAIL(error, "no such joint");
-  if (lower != upper && skeleton_descends(skeleton, skeleton->slot_of[lower], skeleton->slot_of[upper])) return true;
-  return FAIL(error, "%s is not below %s", poise_joint_label(skeleton, lower).text, poise_joint_label(skeleton, upper).text);
+  if (min_int(lower, upper) < 0 || max_int(lower, upper) >= skeleton->count)
+    return FAIL(error, "no such joint");
+  if (lower != upper && skeleton_descends(skeleton, skeleton->slot_of[lower], skeleton->slot_of[upper]))
+    return true;
+  return FAIL(error, "%s is not below %s", poise_joint_label(skeleton, lower).text,
+              poise_joint_label(skeleton, upper).text);
 }
 
 poise_two_bone *poise_two_bone_create(const poise_skeleton *skeleton, const poise_two_bone_def *def,
                                       poise_error *error) {
-  if (!check_below(skeleton, def->mid, def->root, error) || !check_below(skeleton, def->tip, def->mid, error)) return NULL;
+  if (!check_below(skeleton, def->mid, def->root, error) || !check_below(skeleton, def->tip, def->mid, error))
+    return NULL;
   poise_two_bone *solver = poise_object_create_like(skeleton, sizeof *solver, error);
   if (!solver) return NULL;
   const int *slot_of = skeleton->slot_of;
@@ -21,9 +25,11 @@ poise_two_bone *poise_two_bone_create(const poise_skeleton *skeleton, const pois
   return poise_built(solver, poise_keep(solver, skeleton, error));
 }
 
-poise_reach poise_two_bone_solve(const poise_two_bone *solver, poise_pose *pose, const float target[3], float weight) {
+poise_reach poise_two_bone_solve(const poise_two_bone *solver, poise_pose *pose, const float target[3],
+                                 float weight) {
   poise_posing posing = poise_pose_posing(pose);
   poise_limb_goal goal = {vec3_load(target), solver->pole, solver->soft, weight};
   poise_shortfall reason = poise_limb_solve(&posing, &solver->limb, &goal);
-  return (poise_reach){vec3_far_distance(posing_frame(&posing, solver->limb.tip)->position, goal.target), reason};
+  return (poise_reach){vec3_far_distance(posing_frame(&posing, solver->limb.tip)->position, goal.target),
+                       reason};
 }

@@ -37,7 +37,8 @@ void KERNEL(blend)(const poise_rows *pose, const poise_rows *other, float share,
 }
 
 LANES_INLINE void store_between(float *to, const float *from, lanes t, lanes between) {
-  lanes_store(to, lanes_select(t <= 0.0f, lanes_load(to), lanes_select(t >= 1.0f, lanes_load(from), between)));
+  lanes_store(to,
+              lanes_select(t <= 0.0f, lanes_load(to), lanes_select(t >= 1.0f, lanes_load(from), between)));
 }
 
 LANES_INLINE void blend_vectors(float *to, const float *from, int stride, lanes t) {

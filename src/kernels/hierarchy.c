@@ -51,15 +51,18 @@ LANES_INLINE void place_uniform(const columns *at, bool root, bool scaled) {
 }
 
 LANES_INLINE lanes3 through_axes(const lanes3 axes[3], lanes3 v) {
-  return lanes3_add(lanes3_add(lanes3_scale(axes[0], v.x), lanes3_scale(axes[1], v.y)), lanes3_scale(axes[2], v.z));
+  return lanes3_add(lanes3_add(lanes3_scale(axes[0], v.x), lanes3_scale(axes[1], v.y)),
+                    lanes3_scale(axes[2], v.z));
 }
 
 LANES_INLINE void place_matrix(const columns *at, bool root) {
   lanes3 position = local_vector(at, ROW_POSITION), scale = local_vector(at, ROW_SCALE), axes[3];
   lanes4_axes(local_rotation(at), axes);
-  lanes3 x = lanes3_scale(axes[0], scale.x), y = lanes3_scale(axes[1], scale.y), z = lanes3_scale(axes[2], scale.z);
+  lanes3 x = lanes3_scale(axes[0], scale.x), y = lanes3_scale(axes[1], scale.y),
+         z = lanes3_scale(axes[2], scale.z);
   if (!root) {
-    lanes3 parent[3] = {parent_vector(at, ROW_AXES), parent_vector(at, ROW_AXES + 3), parent_vector(at, ROW_AXES + 6)};
+    lanes3 parent[3] = {parent_vector(at, ROW_AXES), parent_vector(at, ROW_AXES + 3),
+                        parent_vector(at, ROW_AXES + 6)};
     position = lanes3_add(parent_vector(at, ROW_POSITION), through_axes(parent, position));
     x = through_axes(parent, x);
     y = through_axes(parent, y);
@@ -79,14 +82,20 @@ LANES_INLINE void place(const columns *at, bool root, poise_scaling scaling) {
   }
 }
 
-LANES_INLINE void place_all(poise_hierarchy hierarchy, poise_rows local, poise_rows model, poise_scaling scaling) {
+LANES_INLINE void place_all(poise_hierarchy hierarchy, poise_rows local, poise_rows model,
+                            poise_scaling scaling) {
   for (int slot = 0; slot < hierarchy.root_count; slot += WIDTH) {
-    place(&(columns){local.values + slot, NULL, model.values + slot, NULL, local.stride, model.stride}, true, scaling);
+    place(&(columns){local.values + slot, NULL, model.values + slot, NULL, local.stride, model.stride}, true,
+          scaling);
   }
   for (const poise_wave *wave = hierarchy.waves; wave->first < local.count; wave++) {
     for (int lane = 0; lane < BLOCK && (lane == 0 || lane < wave->count); lane += WIDTH) {
-      columns at = {local.values + wave->first + lane, model.values + wave->window, model.values + wave->first + lane,
-                    wave->parents + lane, local.stride, model.stride};
+      columns at = {local.values + wave->first + lane,
+                    model.values + wave->window,
+                    model.values + wave->first + lane,
+                    wave->parents + lane,
+                    local.stride,
+                    model.stride};
       place(&at, false, scaling);
     }
   }

@@ -9,7 +9,8 @@ typedef struct poise_wave {
   int first, count, window;
 } poise_wave;
 
-/* The roots fill the first slots. The waves cover the rest in order, and end with one that starts past them. */
+/* The roots fill the first slots. The waves cover the rest in order, and end with one that starts past them.
+ */
 typedef struct poise_hierarchy {
   int root_count;
   const poise_wave *waves;

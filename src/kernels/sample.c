@@ -34,13 +34,15 @@ LANES_INLINE lanes4 read_rotation(const sampler *sampling, ptrdiff_t at) {
 }
 
 LANES_INLINE void sample_rotation(const sampler *sampling, int offset, float *out, ptrdiff_t stride) {
-  lanes4 a = read_rotation(sampling, sampling->from + offset), b = read_rotation(sampling, sampling->to + offset);
+  lanes4 a = read_rotation(sampling, sampling->from + offset),
+         b = read_rotation(sampling, sampling->to + offset);
   lanes gap = 1.0f - lanes4_dot(a, b) * (sampling->packed ? 1 / (PACKED_ONE * PACKED_ONE) : 1.0f);
   lanes4 sum = lanes4_mix(a, sum_series(sampling->from_series, gap), b, sum_series(sampling->to_series, gap));
   lanes4_store(out, stride, lanes4_unit(sum));
 }
 
-LANES_INLINE void sample_vector(const sampler *sampling, const poise_track *track, int lane, float *out, ptrdiff_t stride) {
+LANES_INLINE void sample_vector(const sampler *sampling, const poise_track *track, int lane, float *out,
+                                ptrdiff_t stride) {
   for (int row = 0; row < 3; row++) {
     int at = row * BLOCK + lane;
     lanes a = read_row(sampling, sampling->from + track->offset + at);
@@ -52,7 +54,8 @@ LANES_INLINE void sample_vector(const sampler *sampling, const poise_track *trac
   }
 }
 
-LANES_INLINE void copy_block(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t stride, int rows) {
+LANES_INLINE void copy_block(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t stride,
+                             int rows) {
   for (int row = 0; row < rows; row++) {
     for (int lane = 0; lane < BLOCK; lane += WIDTH) {
       lanes_store(to + row * stride + lane, lanes_load(from + row * from_stride + lane));
@@ -81,8 +84,8 @@ LANES_INLINE void sample_rows(const sampler *sampling, const poise_track *track,
   }
 }
 
-LANES_INLINE void sample_pose(const poise_frames *frames, int frame, float t, poise_rows rest, poise_rows pose,
-                              bool packed) {
+LANES_INLINE void sample_pose(const poise_frames *frames, int frame, float t, poise_rows rest,
+                              poise_rows pose, bool packed) {
   sampler sampling;
   sampling.numbers = frames->numbers;
   sampling.from = (ptrdiff_t)frame * frames->frame_size;
@@ -96,7 +99,8 @@ LANES_INLINE void sample_pose(const poise_frames *frames, int frame, float t, po
   sample_rows(&sampling, frames->tracks[2], ROW_SCALE, rest, pose);
 }
 
-void KERNEL(sample)(const poise_frames *frames, int frame, float t, const poise_rows *rest, const poise_rows *pose) {
+void KERNEL(sample)(const poise_frames *frames, int frame, float t, const poise_rows *rest,
+                    const poise_rows *pose) {
   if (frames->packed) {
     sample_pose(frames, frame, t, *rest, *pose, true);
   } else {

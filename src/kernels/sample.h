@@ -31,6 +31,7 @@ typedef struct poise_frames {
 #define EXACT_FRAME_GAP 0.12f
 
 /* Writes the pose that lies the fraction `t` of the way from `frame` to the next. */
-DECLARE_KERNEL(sample, const poise_frames *frames, int frame, float t, const poise_rows *rest, const poise_rows *pose);
+DECLARE_KERNEL(sample, const poise_frames *frames, int frame, float t, const poise_rows *rest,
+               const poise_rows *pose);
 
 #endif

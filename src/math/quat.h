@@ -74,7 +74,8 @@ static inline versors quat_between(vec3s from, vec3s to) {
 static inline versors quat_between_about(vec3s unit_axis, vec3s from, vec3s to) {
   vec3s halfway = glms_vec3_add(from, to);
   float squared = glms_vec3_norm2(halfway), sine = glms_vec3_dot(unit_axis, glms_vec3_cross(from, halfway));
-  return squared < 1e-12f ? quat_join(unit_axis, 0) : quat_unit(quat_join(glms_vec3_scale(unit_axis, sine), squared / 2));
+  return squared < 1e-12f ? quat_join(unit_axis, 0)
+                          : quat_unit(quat_join(glms_vec3_scale(unit_axis, sine), squared / 2));
 }
 
 /* The part of `q` that turns about `unit_axis`: q = swing * twist. */

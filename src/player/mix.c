@@ -5,16 +5,19 @@
 
 #include <string.h>
 
-int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire, poise_entry entries[MOST_ENTRIES]) {
+int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire,
+                         poise_entry entries[MOST_ENTRIES]) {
   int count = 0;
   for (const poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
-    if (playing->weight > 0) entries[count++] = (poise_entry){&repertoire->motions[playing->motion], (float)playing->time, playing->weight};
+    if (playing->weight > 0)
+      entries[count++] =
+          (poise_entry){&repertoire->motions[playing->motion], (float)playing->time, playing->weight};
   }
   return count;
 }
 
-void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count, poise_rows *pose,
-                     poise_rows *spare) {
+void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count,
+                     poise_rows *pose, poise_rows *spare) {
   poise_clip_sample(entries[0].motion->clip, entries[0].time, pose);
   float total = entries[0].weight;
   for (int i = 1; i < count; i++) {
@@ -34,7 +37,8 @@ static void add_keyed(const poise_entry *entry, float share, float *parameters) 
 }
 
 /* Each moves the mean so far by its share, so a number on which all agree comes out exactly. */
-void poise_mix_parameters(const poise_repertoire *repertoire, const poise_entry *entries, int count, float *parameters) {
+void poise_mix_parameters(const poise_repertoire *repertoire, const poise_entry *entries, int count,
+                          float *parameters) {
   memcpy(parameters, entries[0].motion->parameters, repertoire->parameter_count * sizeof *parameters);
   add_keyed(&entries[0], 1, parameters);
   float total = entries[0].weight;

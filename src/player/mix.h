@@ -14,12 +14,14 @@ typedef struct poise_entry {
 enum { MOST_ENTRIES = MOST_PLAYING };
 
 /* Returns how many it wrote: at least one, each with a weight above 0. */
-int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire, poise_entry entries[MOST_ENTRIES]);
+int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire,
+                         poise_entry entries[MOST_ENTRIES]);
 
 /* `spare` is a second pose of the same size, to work in. */
-void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count, poise_rows *pose,
-                     poise_rows *spare);
+void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count,
+                     poise_rows *pose, poise_rows *spare);
 
-void poise_mix_parameters(const poise_repertoire *repertoire, const poise_entry *entries, int count, float *parameters);
+void poise_mix_parameters(const poise_repertoire *repertoire, const poise_entry *entries, int count,
+                          float *parameters);
 
 #endif

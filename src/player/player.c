@@ -16,7 +16,8 @@ static double settle_time(const poise_motion *motion, double time) {
 
 static void drop(poise_player *player, int index) {
   player->count--;
-  memmove(&player->playing[index], &player->playing[index + 1], (player->count - index) * sizeof *player->playing);
+  memmove(&player->playing[index], &player->playing[index + 1],
+          (player->count - index) * sizeof *player->playing);
 }
 
 static void finish_fade(poise_player *player) {
@@ -68,7 +69,8 @@ static void advance_fade(poise_player *player, float dt) {
     make_room(player, dt / player->fade_left);
   } else {
     float step = dt / player->fade_left;
-    for (int i = 0; i < player->count; i++) player->playing[i].weight = lerp(player->playing[i].weight, i == 0 ? 1 : 0, step);
+    for (int i = 0; i < player->count; i++)
+      player->playing[i].weight = lerp(player->playing[i].weight, i == 0 ? 1 : 0, step);
     player->fade_left -= dt;
   }
 }
@@ -84,7 +86,8 @@ static bool advance_time(poise_playing *playing, const poise_motion *motion, dou
 
 bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt) {
   if (player->count > 1) advance_fade(player, (float)dt);
-  for (int i = 1; i < player->count; i++) advance_time(&player->playing[i], &repertoire->motions[player->playing[i].motion], dt);
+  for (int i = 1; i < player->count; i++)
+    advance_time(&player->playing[i], &repertoire->motions[player->playing[i].motion], dt);
   return advance_time(&player->playing[0], &repertoire->motions[player->playing[0].motion], dt);
 }
 
@@ -97,7 +100,8 @@ static int find_again(int motion, const poise_repertoire *from, const poise_repe
   return fallback;
 }
 
-void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to, int fallback) {
+void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
+                        int fallback) {
   for (poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
     playing->motion = find_again(playing->motion, from, to, fallback);
     playing->time = settle_time(&to->motions[playing->motion], playing->time);

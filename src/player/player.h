@@ -36,6 +36,7 @@ void poise_player_seek(poise_player *player, const poise_repertoire *repertoire,
 bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt);
 
 /* Carries a player over to new motions by their names. Those that are gone give way to `fallback`. */
-void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to, int fallback);
+void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
+                        int fallback);
 
 #endif

@@ -38,7 +38,8 @@ static bool measure(const poise_skeleton *skeleton, branch *branches, poise_erro
     }
   }
   for (int i = 0; i < skeleton->count; i++) {
-    if (branches[i].children > 0) return FAIL(error, "%s is its own ancestor", poise_joint_label(skeleton, i).text);
+    if (branches[i].children > 0)
+      return FAIL(error, "%s is its own ancestor", poise_joint_label(skeleton, i).text);
   }
   return true;
 }
@@ -50,7 +51,8 @@ static int compare_branches(const void *left, const void *right) {
 }
 
 /* Appends the live joints, or the others, breadth first. `first_child` is by parent + 1. */
-static int fill_slots(poise_skeleton *skeleton, const branch *sorted, const int *first_child, int filled, bool live) {
+static int fill_slots(poise_skeleton *skeleton, const branch *sorted, const int *first_child, int filled,
+                      bool live) {
   for (int parent = NO_SLOT; parent < filled; parent++) {
     int joint = parent == NO_SLOT ? POISE_NO_JOINT : skeleton->joint_at[parent];
     for (int i = first_child[joint + 1]; i < skeleton->count && sorted[i].parent == joint; i++) {
@@ -65,7 +67,8 @@ static int fill_slots(poise_skeleton *skeleton, const branch *sorted, const int 
 
 static bool joins(const poise_skeleton *skeleton, const poise_wave *wave, int slot) {
   int parent = skeleton->parent_of[slot];
-  return wave->count < BLOCK && parent < wave->first && parent >= wave->window && parent < wave->window + BLOCK;
+  return wave->count < BLOCK && parent < wave->first && parent >= wave->window &&
+         parent < wave->window + BLOCK;
 }
 
 static bool make_waves(poise_skeleton *skeleton, poise_error *error) {
@@ -91,7 +94,8 @@ bool poise_skeleton_arrange(poise_skeleton *skeleton, poise_error *error) {
   skeleton->parent_of = ALLOCATE(skeleton, int, count, error);
   branch *branches = ALLOCATE(skeleton, branch, count, error);
   int *first_child = ALLOCATE(skeleton, int, count + 1, error);
-  if (!skeleton->slot_of || !skeleton->joint_at || !skeleton->parent_of || !branches || !first_child) return false;
+  if (!skeleton->slot_of || !skeleton->joint_at || !skeleton->parent_of || !branches || !first_child)
+    return false;
   if (!measure(skeleton, branches, error)) return false;
 
   qsort(branches, count, sizeof *branches, compare_branches);

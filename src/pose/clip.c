@@ -24,10 +24,12 @@ static bool build(poise_clip *clip, const poise_clip_def *def, void *pool, poise
   poise_channel *channels = poise_clip_read_channels(clip, def, pool, &count, error);
   if (!channels) return false;
   for (int i = 0; i < count; i++) {
-    if (channels[i].property != POISE_MORPHS) clip->slot_count = max_int(clip->slot_count, channels[i].slot + 1);
+    if (channels[i].property != POISE_MORPHS)
+      clip->slot_count = max_int(clip->slot_count, channels[i].slot + 1);
   }
   poise_clip_plan(clip, channels, count, def->compress);
-  return poise_clip_fill_frames(clip, channels, count, pool, error) && keep_exact_keys(clip, channels, count, error);
+  return poise_clip_fill_frames(clip, channels, count, pool, error) &&
+         keep_exact_keys(clip, channels, count, error);
 }
 
 poise_clip *poise_clip_create(const poise_skeleton *skeleton, const poise_clip_def *def, poise_error *error) {
@@ -53,9 +55,11 @@ static void sample_exact_keys(const poise_clip *clip, float time, const poise_ro
   for (int i = 0; i < clip->keyed_count; i++) {
     const poise_channel *channel = &clip->keyed[i];
     if (channel->property == POISE_MORPHS) {
-      poise_keys_sample(&channel->keys, time, pose->morphs + skeleton->first_morph[skeleton->joint_at[channel->slot]], 1);
+      poise_keys_sample(&channel->keys, time,
+                        pose->morphs + skeleton->first_morph[skeleton->joint_at[channel->slot]], 1);
     } else {
-      poise_keys_sample(&channel->keys, time, rows_at(pose, property_row(channel->property), channel->slot), pose->stride);
+      poise_keys_sample(&channel->keys, time, rows_at(pose, property_row(channel->property), channel->slot),
+                        pose->stride);
     }
   }
 }
@@ -66,9 +70,11 @@ void poise_clip_sample(const poise_clip *clip, float time, poise_rows *pose) {
   position = position < last ? position : last;
   position = position > 0 ? position : 0;
   int frame = max_int(0, min_int((int)position, clip->grid.count - 2));
-  CHOOSE_KERNEL(poise_isa_of(clip), sample)(&clip->frames, frame, (float)(position - frame), &skeleton->rest, pose);
+  CHOOSE_KERNEL(poise_isa_of(clip), sample)
+  (&clip->frames, frame, (float)(position - frame), &skeleton->rest, pose);
 
-  if (skeleton->morph_count) memcpy(pose->morphs, skeleton->rest.morphs, skeleton->morph_count * sizeof(float));
+  if (skeleton->morph_count)
+    memcpy(pose->morphs, skeleton->rest.morphs, skeleton->morph_count * sizeof(float));
   sample_exact_keys(clip, time, pose);
   pose->scaling = clip->scaling;
 }

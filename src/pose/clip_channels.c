@@ -8,8 +8,9 @@ static const char *const PROPERTY_NAMES[] = {"position", "rotation", "scale", "m
 
 static poise_keys keys_of(const poise_skeleton *skeleton, const poise_channel_def *def) {
   const int widths[] = {3, 4, 3, skeleton->joints[def->joint].morph_count};
-  return (poise_keys){def->times,           def->values,        def->key_count,
-                      widths[def->property], def->interpolation, def->property == POISE_ROTATION};
+  return (poise_keys){def->times,         def->values,
+                      def->key_count,     widths[def->property],
+                      def->interpolation, def->property == POISE_ROTATION};
 }
 
 static bool check_keys(const poise_keys *keys, poise_error *error) {
@@ -18,7 +19,8 @@ static bool check_keys(const poise_keys *keys, poise_error *error) {
     return FAIL(error, "a number is not finite");
   }
   for (int key = 1; key < keys->count; key++) {
-    if (keys->times[key] < keys->times[key - 1]) return FAIL(error, "key %d is earlier than the one before", key + 1);
+    if (keys->times[key] < keys->times[key - 1])
+      return FAIL(error, "key %d is earlier than the one before", key + 1);
   }
   return true;
 }
@@ -45,7 +47,8 @@ static bool tidy_values(poise_clip *clip, const poise_channel *channel, float *v
   if (channel->property == POISE_ROTATION) return tidy_rotations(values, count, error);
   for (int key = 0; key < count; key++) {
     if (channel->property == POISE_POSITION) tidy_position(values + 3 * key);
-    if (channel->property == POISE_SCALE) clip->scaling = scaling_union(clip->scaling, tidy_scale(values + 3 * key));
+    if (channel->property == POISE_SCALE)
+      clip->scaling = scaling_union(clip->scaling, tidy_scale(values + 3 * key));
   }
   return true;
 }
@@ -84,7 +87,8 @@ poise_channel *poise_clip_read_channels(poise_clip *clip, const poise_clip_def *
     }
     channels[i].order = i;
     if (read_channel(clip, given, &channels[i], pool, error)) continue;
-    poise_locate(error, "%s of %s", PROPERTY_NAMES[given->property], poise_joint_label(clip->skeleton, given->joint).text);
+    poise_locate(error, "%s of %s", PROPERTY_NAMES[given->property],
+                 poise_joint_label(clip->skeleton, given->joint).text);
     return NULL;
   }
 

@@ -14,8 +14,10 @@ typedef struct group {
 } group;
 
 static group group_from(const poise_channel *begin, const poise_channel *end) {
-  group found = {begin, begin, begin->property, begin->slot / BLOCK * BLOCK, begin->keys.width * BLOCK, false};
-  for (; found.end < end && found.end->property == found.property && found.end->slot < found.slot + BLOCK; found.end++) {
+  group found = {begin, begin, begin->property, begin->slot / BLOCK * BLOCK, begin->keys.width * BLOCK,
+                 false};
+  for (; found.end < end && found.end->property == found.property && found.end->slot < found.slot + BLOCK;
+       found.end++) {
     found.moves |= found.end->storage == STORED_IN_FRAMES;
   }
   return found;
@@ -24,7 +26,8 @@ static group group_from(const poise_channel *begin, const poise_channel *end) {
 /* Writes the rest pose with the still channels over it. Returns whether they changed it. */
 static bool fill_still(const poise_clip *clip, const group *block, float *rows) {
   for (int row = 0; row < block->size / BLOCK; row++) {
-    memcpy(rows + row * BLOCK, rows_at(&clip->skeleton->rest, property_row(block->property) + row, block->slot),
+    memcpy(rows + row * BLOCK,
+           rows_at(&clip->skeleton->rest, property_row(block->property) + row, block->slot),
            BLOCK * sizeof *rows);
   }
   bool changed = false;
@@ -45,7 +48,8 @@ static int frame_at(const poise_frame_grid *grid, float time) {
 static void fill_moving(const poise_frame_grid *grid, const poise_keys *keys, float *lane, int frame_size) {
   for (int key = 0, frame = 0; frame < grid->count; key++) {
     bool last = key + 1 == keys->count;
-    int from = frame_at(grid, keys->times[key]), to = last ? grid->count : frame_at(grid, keys->times[key + 1]);
+    int from = frame_at(grid, keys->times[key]),
+        to = last ? grid->count : frame_at(grid, keys->times[key + 1]);
     for (; frame < min_int(to, grid->count); frame++) {
       float t = last || frame <= from ? 0 : (float)(frame - from) / (float)(to - from);
       poise_keys_between(keys, key, t, lane + (ptrdiff_t)frame * frame_size, BLOCK);
@@ -76,11 +80,14 @@ static void pack(const float *floats, const float *constants, int size, int16_t 
 }
 
 /* `floats` has room for one block's rows in every frame, and holds those of fill_still. */
-static bool store_moving(poise_clip *clip, const group *block, poise_track *track, float *floats, poise_error *error) {
+static bool store_moving(poise_clip *clip, const group *block, poise_track *track, float *floats,
+                         poise_error *error) {
   int size = block->size, count = clip->grid.count;
-  for (int frame = 1; frame < count; frame++) memcpy(floats + (ptrdiff_t)frame * size, floats, size * sizeof *floats);
+  for (int frame = 1; frame < count; frame++)
+    memcpy(floats + (ptrdiff_t)frame * size, floats, size * sizeof *floats);
   for (const poise_channel *channel = block->begin; channel < block->end; channel++) {
-    if (channel->storage == STORED_IN_FRAMES) fill_moving(&clip->grid, &channel->keys, floats + channel->slot % BLOCK, size);
+    if (channel->storage == STORED_IN_FRAMES)
+      fill_moving(&clip->grid, &channel->keys, floats + channel->slot % BLOCK, size);
   }
 
   if (clip->frames.packed && block->property != POISE_ROTATION) {
@@ -100,8 +107,8 @@ static bool store_moving(poise_clip *clip, const group *block, poise_track *trac
   return true;
 }
 
-static bool store_tracks(poise_clip *clip, const poise_channel *next, const poise_channel *end, poise_track *track,
-                         float *floats, poise_error *error) {
+static bool store_tracks(poise_clip *clip, const poise_channel *next, const poise_channel *end,
+                         poise_track *track, float *floats, poise_error *error) {
   int offset = 0;
   for (poise_property property = POISE_POSITION; property <= POISE_SCALE; property++) {
     clip->frames.tracks[property] = track;
@@ -124,7 +131,8 @@ static bool store_tracks(poise_clip *clip, const poise_channel *next, const pois
   return true;
 }
 
-bool poise_clip_fill_frames(poise_clip *clip, const poise_channel *channels, int count, void *pool, poise_error *error) {
+bool poise_clip_fill_frames(poise_clip *clip, const poise_channel *channels, int count, void *pool,
+                            poise_error *error) {
   const poise_channel *end = channels + count;
   int track_count = 3;
   for (const poise_channel *next = channels; next < end && next->property != POISE_MORPHS; track_count++) {

@@ -44,7 +44,8 @@ static double frame_rate(const poise_keys *keys) {
   for (int key = 1; key < keys->count; key++) shortest = fmin(shortest, (double)times[key] - times[key - 1]);
   if (shortest == 0) return 0;
   /* Counted gap by gap, since the error of a float would add up over a long clip. */
-  for (int key = 1; key < keys->count; key++) frames += round(((double)times[key] - times[key - 1]) / shortest);
+  for (int key = 1; key < keys->count; key++)
+    frames += round(((double)times[key] - times[key - 1]) / shortest);
   return frames / ((double)times[keys->count - 1] - times[0]);
 }
 
@@ -52,7 +53,8 @@ static bool fits_frames(const poise_clip *clip, const poise_channel *channel) {
   const poise_keys *keys = &channel->keys;
   const poise_frame_grid *grid = &clip->grid;
   bool packed = clip->frames.packed;
-  if (packed && !keys->rotation && spread(keys) / (4 * PACKED_ONE) > PACKING_ERROR * unit_of(clip, channel)) return false;
+  if (packed && !keys->rotation && spread(keys) / (4 * PACKED_ONE) > PACKING_ERROR * unit_of(clip, channel))
+    return false;
 
   /* In frames: how far the rounding of its time can put a key off the grid. */
   double rounding = fmin(4 * FLT_EPSILON * clip->duration * grid->rate, 0.01), before = -INFINITY;
@@ -60,7 +62,8 @@ static bool fits_frames(const poise_clip *clip, const poise_channel *channel) {
     double position = (keys->times[key] - grid->start) * grid->rate, frame = round(position);
     if (fabs(frame) > MOST_FRAMES || fabs(position - frame) > rounding || frame == before) return false;
     if (keys->rotation && key > 0) {
-      float gap = 1 - glms_quat_dot(quat_load(keys->values + 4 * (key - 1)), quat_load(keys->values + 4 * key));
+      float gap =
+          1 - glms_quat_dot(quat_load(keys->values + 4 * (key - 1)), quat_load(keys->values + 4 * key));
       /* Over n frames the gap shrinks by at least n. */
       if (gap > (packed ? PACKED_FRAME_GAP : EXACT_FRAME_GAP) * (frame - before)) return false;
     }

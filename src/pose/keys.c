@@ -42,7 +42,8 @@ void poise_keys_sample(const poise_keys *keys, float time, float *out, ptrdiff_t
     if (times[key + span / 2] <= time) key += span / 2;
   }
   bool between = key + 1 < keys->count && time > times[key];
-  poise_keys_between(keys, key, between ? (time - times[key]) / (times[key + 1] - times[key]) : 0, out, stride);
+  poise_keys_between(keys, key, between ? (time - times[key]) / (times[key + 1] - times[key]) : 0, out,
+                     stride);
 }
 
 bool poise_keys_adopt(void *owner, poise_keys *keys, poise_error *error) {

@@ -19,10 +19,12 @@ void poise_local_copy(const poise_skeleton *skeleton, poise_rows *pose, const po
   pose->scaling = source->scaling;
 }
 
-void poise_local_blend(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other, float share, bool last) {
+void poise_local_blend(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other, float share,
+                       bool last) {
   pose->scaling = scaling_union(pose->scaling, other->scaling);
   CHOOSE_KERNEL(poise_isa_of(skeleton), blend)(pose, other, share, last);
-  for (int i = 0; i < skeleton->morph_count; i++) pose->morphs[i] = lerp(pose->morphs[i], other->morphs[i], share);
+  for (int i = 0; i < skeleton->morph_count; i++)
+    pose->morphs[i] = lerp(pose->morphs[i], other->morphs[i], share);
 }
 
 void poise_local_blend_masked(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other,

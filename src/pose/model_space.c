@@ -9,7 +9,8 @@ void poise_model_from_local(const poise_skeleton *skeleton, const poise_rows *lo
 
 static poise_transform stored_transform(const poise_rows *model, int slot) {
   float scale = *rows_at(model, ROW_SCALE, slot);
-  return (poise_transform){rows_vector(model, ROW_POSITION, slot), rows_rotation(model, slot), VEC3(scale, scale, scale)};
+  return (poise_transform){rows_vector(model, ROW_POSITION, slot), rows_rotation(model, slot),
+                           VEC3(scale, scale, scale)};
 }
 
 static mat4s stored_matrix(const poise_rows *model, int slot) {
@@ -18,7 +19,8 @@ static mat4s stored_matrix(const poise_rows *model, int slot) {
     return poise_transform_matrix(&transform);
   }
   mat4s matrix;
-  for (int axis = 0; axis < 3; axis++) matrix.col[axis] = glms_vec4(rows_vector(model, ROW_AXES + 3 * axis, slot), 0);
+  for (int axis = 0; axis < 3; axis++)
+    matrix.col[axis] = glms_vec4(rows_vector(model, ROW_AXES + 3 * axis, slot), 0);
   matrix.col[3] = glms_vec4(rows_vector(model, ROW_POSITION, slot), 1);
   return matrix;
 }

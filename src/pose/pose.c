@@ -8,7 +8,7 @@
 static bool build_pose(poise_pose *pose, const poise_skeleton *skeleton, poise_error *error) {
   int stride = skeleton->rest.stride;
   float *local = ALLOCATE(pose, float, poise_local_size(skeleton), error);
-  float *model = ALLOCATE(pose, float, (size_t)MATRIX_ROWS * stride, error);
+  float *model = ALLOCATE(pose, float, (size_t)MATRIX_ROWS *stride, error);
   if (!local || !model || !poise_keep(pose, skeleton, error)) return false;
   pose->skeleton = skeleton;
   pose->local = poise_local_rows(skeleton, local, skeleton->count);
@@ -86,8 +86,10 @@ poise_mask *poise_mask_create(const poise_skeleton *skeleton, const float *weigh
   if (!mask) return NULL;
   mask->skeleton = skeleton;
   mask->weights = ALLOCATE(mask, float, skeleton->rest.stride, error);
-  for (int i = 0; mask->weights && i < skeleton->count; i++) mask->weights[skeleton->slot_of[i]] = clamp(weights[i], 0, 1);
-  while (mask->weights && mask->first_slot < skeleton->count && mask->weights[mask->first_slot] == 0) mask->first_slot++;
+  for (int i = 0; mask->weights && i < skeleton->count; i++)
+    mask->weights[skeleton->slot_of[i]] = clamp(weights[i], 0, 1);
+  while (mask->weights && mask->first_slot < skeleton->count && mask->weights[mask->first_slot] == 0)
+    mask->first_slot++;
   return poise_built(mask, mask->weights && poise_keep(mask, skeleton, error));
 }
 
@@ -95,7 +97,8 @@ void poise_pose_blend(poise_pose *pose, poise_pose *other, float weight, const p
   weight = clamp(weight, 0, 1);
   if (weight == 0) return;
   if (mask) {
-    poise_local_blend_masked(pose->skeleton, poise_pose_edit(pose), poise_pose_local(other), mask->weights, weight);
+    poise_local_blend_masked(pose->skeleton, poise_pose_edit(pose), poise_pose_local(other), mask->weights,
+                             weight);
   } else if (weight == 1) {
     poise_pose_copy(pose, other);
   } else {

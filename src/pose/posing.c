@@ -10,7 +10,8 @@ bool poise_frame_cache_reserve(void *owner, poise_frame_cache *cache, int slots,
 /* A rotation as it appears through the mirrors in `scale`. Doing it twice undoes it. */
 static versors mirrored(versors rotation, vec3s scale) {
   vec3s sign = VEC3(copysignf(1, scale.x), copysignf(1, scale.y), copysignf(1, scale.z));
-  return QUAT(rotation.x * sign.y * sign.z, rotation.y * sign.x * sign.z, rotation.z * sign.x * sign.y, rotation.w);
+  return QUAT(rotation.x * sign.y * sign.z, rotation.y * sign.x * sign.z, rotation.z * sign.x * sign.y,
+              rotation.w);
 }
 
 static mat3s axes_of(const poise_transform *transform) {
@@ -23,8 +24,10 @@ static mat3s known_axes(const poise_posing *posing, int slot) {
 
 /* The same transform with any mirror in x alone, as a decomposed matrix has it. */
 static poise_transform mirror_in_x(poise_transform frame) {
-  if (frame.scale.y < 0) frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 0, 1, 0), VEC3(-1, -1, 1)});
-  if (frame.scale.z < 0) frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 1, 0, 0), VEC3(-1, 1, -1)});
+  if (frame.scale.y < 0)
+    frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 0, 1, 0), VEC3(-1, -1, 1)});
+  if (frame.scale.z < 0)
+    frame = transform_compose(&frame, &(poise_transform){VEC3_ZERO, QUAT(0, 1, 0, 0), VEC3(-1, 1, -1)});
   return frame;
 }
 
@@ -32,9 +35,10 @@ static poise_transform sheared_frame(poise_posing *posing, int slot, const poise
   poise_transform local = rows_local(posing->local, slot);
   mat3s above = known_axes(posing, posing->skeleton->parent_of[slot]);
   posing->cache.axes[slot] = glms_mat3_mul(above, axes_of(&local));
-  return mirror_in_x((poise_transform){glms_vec3_add(parent->position, glms_mat3_mulv(above, local.position)),
-                           glms_quat_mul(parent->rotation, mirrored(local.rotation, parent->scale)),
-                           glms_vec3_mul(parent->scale, local.scale)});
+  return mirror_in_x(
+      (poise_transform){glms_vec3_add(parent->position, glms_mat3_mulv(above, local.position)),
+                        glms_quat_mul(parent->rotation, mirrored(local.rotation, parent->scale)),
+                        glms_vec3_mul(parent->scale, local.scale)});
 }
 
 void poise_posing_work_out(poise_posing *posing, int slot) {
@@ -44,7 +48,8 @@ void poise_posing_work_out(poise_posing *posing, int slot) {
     posing->known_below = slot + 1;
   }
   int depth = 0;
-  for (; slot != NO_SLOT && !cache->known[slot]; slot = posing->skeleton->parent_of[slot]) cache->path[depth++] = slot;
+  for (; slot != NO_SLOT && !cache->known[slot]; slot = posing->skeleton->parent_of[slot])
+    cache->path[depth++] = slot;
 
   poise_transform frame = slot == NO_SLOT ? posing->root : cache->frames[slot];
   while (depth > 0) {
@@ -74,7 +79,8 @@ void poise_posing_shift(poise_posing *posing, int slot, vec3s shift) {
   int parent = posing->skeleton->parent_of[slot];
   const poise_transform *frame = posing_frame(posing, parent);
   mat3s above = posing->local->scaling == SCALING_ANY ? known_axes(posing, parent) : axes_of(frame);
-  vec3s moved = glms_vec3_add(rows_vector(posing->local, ROW_POSITION, slot), glms_mat3_mulv(glms_mat3_inv(above), shift));
+  vec3s moved = glms_vec3_add(rows_vector(posing->local, ROW_POSITION, slot),
+                              glms_mat3_mulv(glms_mat3_inv(above), shift));
   /* Nothing can be moved within a parent that has no size. */
   if (all_finite(moved.raw, 3)) rows_set_vector(posing->local, ROW_POSITION, slot, moved);
   posing_changed(posing, slot);

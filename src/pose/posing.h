@@ -1,5 +1,5 @@
-/* A local pose being worked on joint by joint. The local pose is the truth. A joint's frame is worked out from
- * it when asked for, and remembered until something above it changes. */
+/* A local pose being worked on joint by joint. The local pose is the truth. A joint's frame is worked out
+ * from it when asked for, and remembered until something above it changes. */
 #ifndef POISE_POSE_POSING_H
 #define POISE_POSE_POSING_H
 
@@ -16,7 +16,8 @@ typedef struct poise_frame_cache {
 typedef struct poise_posing {
   const poise_skeleton *skeleton;
   poise_rows *local;
-  poise_transform root; /* the parent of the roots, which sets the space of all frames; its scale is uniform */
+  poise_transform
+      root; /* the parent of the roots, which sets the space of all frames; its scale is uniform */
   poise_frame_cache cache;
   int known_below; /* no frame from this slot on is known */
 } poise_posing;
@@ -24,8 +25,8 @@ typedef struct poise_posing {
 /* Makes room for at least `slots`. */
 bool poise_frame_cache_reserve(void *owner, poise_frame_cache *cache, int slots, poise_error *error);
 
-static inline poise_posing posing_begin(const poise_skeleton *skeleton, poise_rows *local, poise_transform root,
-                                        poise_frame_cache cache) {
+static inline poise_posing posing_begin(const poise_skeleton *skeleton, poise_rows *local,
+                                        poise_transform root, poise_frame_cache cache) {
   return (poise_posing){skeleton, local, root, cache, 0};
 }
 

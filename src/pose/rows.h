@@ -46,7 +46,8 @@ poise_rows poise_local_rows(const poise_skeleton *skeleton, float *memory, int c
 void poise_local_copy(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *source);
 
 /* The blend kernels, with morph weights. `mask` has a weight for each slot, in a whole row. */
-void poise_local_blend(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other, float share, bool last);
+void poise_local_blend(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other, float share,
+                       bool last);
 void poise_local_blend_masked(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other,
                               const float *mask, float weight);
 

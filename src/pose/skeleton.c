@@ -81,7 +81,8 @@ static bool fill_rest_pose(poise_skeleton *skeleton, poise_error *error) {
   rest->morphs = ALLOCATE(skeleton, float, skeleton->morph_count, error);
   if (!rest->values || !rest->morphs) return false;
 
-  for (int slot = skeleton->count; slot < rest->stride; slot++) rows_set_local(rest, slot, &TRANSFORM_IDENTITY);
+  for (int slot = skeleton->count; slot < rest->stride; slot++)
+    rows_set_local(rest, slot, &TRANSFORM_IDENTITY);
   for (int i = 0; i < skeleton->count; i++) {
     poise_joint_def *joint = &skeleton->joints[i];
     poise_transform local = {vec3_load(joint->position), quat_load(joint->rotation), vec3_load(joint->scale)};
@@ -103,7 +104,8 @@ static bool measure_size(poise_skeleton *skeleton, poise_error *error) {
     int parent = skeleton->parent_of[slot];
     poise_transform local = rows_local(&skeleton->rest, slot);
     placed[slot] = parent == NO_SLOT ? local : transform_compose(&placed[parent], &local);
-    if (slot < skeleton->live_count) size = max_float(glms_vec3_distance(placed[slot].position, placed[0].position), size);
+    if (slot < skeleton->live_count)
+      size = max_float(glms_vec3_distance(placed[slot].position, placed[0].position), size);
   }
   for (int slot = 0; slot < skeleton->count; slot++) {
     int parent = skeleton->parent_of[slot];
@@ -123,7 +125,8 @@ poise_skeleton *poise_skeleton_create(const poise_context *context, const poise_
   poise_skeleton *skeleton = poise_object_create(context, sizeof *skeleton, error);
   if (!skeleton) return NULL;
   skeleton->count = count;
-  return poise_built(skeleton, adopt_joints(skeleton, joints, error) && poise_skeleton_arrange(skeleton, error) &&
+  return poise_built(skeleton, adopt_joints(skeleton, joints, error) &&
+                                   poise_skeleton_arrange(skeleton, error) &&
                                    fill_rest_pose(skeleton, error) && measure_size(skeleton, error));
 }
 

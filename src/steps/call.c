@@ -24,9 +24,9 @@ static void run_call(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(call_step, script, FIELD_SCRIPT),
-STEP_FIELD(call_step, pose, FIELD_POSE),
-WEIGHT_FIELD(call_step),
+    STEP_FIELD(call_step, script, FIELD_SCRIPT),
+    STEP_FIELD(call_step, pose, FIELD_POSE),
+    WEIGHT_FIELD(call_step),
     {0},
 };
 

@@ -59,10 +59,10 @@ static void run_delay(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(delay_step, vector, FIELD_INPUT, 3),
-STEP_FIELD(delay_step, seconds, FIELD_INPUT, 1),
-STEP_FIELD(delay_step, history, FIELD_STATE, sizeof(history) / sizeof(float)),
-STEP_FIELD(delay_step, into, FIELD_OUTPUT, 3),
+    STEP_FIELD(delay_step, vector, FIELD_INPUT, 3),
+    STEP_FIELD(delay_step, seconds, FIELD_INPUT, 1),
+    STEP_FIELD(delay_step, history, FIELD_STATE, sizeof(history) / sizeof(float)),
+    STEP_FIELD(delay_step, into, FIELD_OUTPUT, 3),
     {0},
 };
 

@@ -7,13 +7,15 @@ typedef struct direction_step {
 
 static void run_direction(const void *data, poise_run *run) {
   const direction_step *step = data;
-  run_set_vector(run, step->into, quat_rotate(posing_frame(&run->posing, step->joint)->rotation, run_vector(run, step->along)));
+  run_set_vector(
+      run, step->into,
+      quat_rotate(posing_frame(&run->posing, step->joint)->rotation, run_vector(run, step->along)));
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(direction_step, joint, FIELD_JOINT),
-STEP_FIELD(direction_step, along, FIELD_INPUT, 3),
-STEP_FIELD(direction_step, into, FIELD_OUTPUT, 3),
+    STEP_FIELD(direction_step, joint, FIELD_JOINT),
+    STEP_FIELD(direction_step, along, FIELD_INPUT, 3),
+    STEP_FIELD(direction_step, into, FIELD_OUTPUT, 3),
     {0},
 };
 

@@ -11,6 +11,7 @@
   X(overlay)                                                                                                 \
   X(pin)                                                                                                     \
   X(probe)                                                                                                   \
+  X(sip)                                                                                                     \
   X(sum)
 
 #define DECLARE(name) extern const poise_step_kind poise_##name##_step;

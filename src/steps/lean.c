@@ -21,12 +21,9 @@ static void run_lean(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(lean_step, joint, FIELD_JOINT),
-STEP_FIELD(lean_step, along, FIELD_FLOATS, 3),
-STEP_FIELD(lean_step, toward, FIELD_FLOATS, 3),
-STEP_FIELD(lean_step, amount, FIELD_INPUT, 3),
-STEP_FIELD(lean_step, into, FIELD_OUTPUT, 3),
-    {0},
+    STEP_FIELD(lean_step, joint, FIELD_JOINT),      STEP_FIELD(lean_step, along, FIELD_FLOATS, 3),
+    STEP_FIELD(lean_step, toward, FIELD_FLOATS, 3), STEP_FIELD(lean_step, amount, FIELD_INPUT, 3),
+    STEP_FIELD(lean_step, into, FIELD_OUTPUT, 3),   {0},
 };
 
 const poise_step_kind poise_lean_step = {"lean", sizeof(lean_step), FIELDS, run_lean};

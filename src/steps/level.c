@@ -1,5 +1,5 @@
-/* Turns a wrist so that its grip is upright, or tipped forward by `pitch`, as far as the wrist's limits allow.
- * The inputs are in degrees. */
+/* Turns a wrist so that its grip is upright, or tipped forward by `pitch`, as far as the wrist's limits
+ * allow. The inputs are in degrees. */
 #include "steps/step.h"
 
 /* The cosine of half of 240 degrees: a twist is followed past half a turn, but not all the way round. */
@@ -15,7 +15,8 @@ static versors limit_turn(versors turn, float degrees) {
   if (turn.w >= 1 - half * half * (0.5f - half * half / 24) && half < PI / 2) return turn;
   poise_angle limit = poise_sincos(min_float(half, (float)PI));
   if (turn.w >= limit.cos) return turn;
-  return quat_join(glms_vec3_scale(vec3_unit_or(quat_imaginary(turn), VEC3_ZERO), (float)limit.sin), (float)limit.cos);
+  return quat_join(glms_vec3_scale(vec3_unit_or(quat_imaginary(turn), VEC3_ZERO), (float)limit.sin),
+                   (float)limit.cos);
 }
 
 /* Near half a turn, a twist keeps to the side that it came from. */
@@ -75,12 +76,12 @@ static void run_level(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(level_step, hand, FIELD_HAND),
-STEP_FIELD(level_step, pitch, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
-STEP_FIELD(level_step, swing, FIELD_INPUT, 1),
-STEP_FIELD(level_step, twist, FIELD_INPUT, 1),
-STEP_FIELD(level_step, last_twist, FIELD_STATE, 1),
-WEIGHT_FIELD(level_step),
+    STEP_FIELD(level_step, hand, FIELD_HAND),
+    STEP_FIELD(level_step, pitch, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(level_step, swing, FIELD_INPUT, 1),
+    STEP_FIELD(level_step, twist, FIELD_INPUT, 1),
+    STEP_FIELD(level_step, last_twist, FIELD_STATE, 1),
+    WEIGHT_FIELD(level_step),
     {0},
 };
 

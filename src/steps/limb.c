@@ -16,14 +16,14 @@ static void run_limb(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(limb_step, root, FIELD_JOINT),
-STEP_FIELD(limb_step, mid, FIELD_JOINT, WHEN_ABSENT(NO_SLOT)),
-STEP_FIELD(limb_step, tip, FIELD_JOINT),
-STEP_FIELD(limb_step, point, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
-STEP_FIELD(limb_step, target, FIELD_INPUT, 3),
-STEP_FIELD(limb_step, pole, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
-STEP_FIELD(limb_step, soft, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
-WEIGHT_FIELD(limb_step),
+    STEP_FIELD(limb_step, root, FIELD_JOINT),
+    STEP_FIELD(limb_step, mid, FIELD_JOINT, WHEN_ABSENT(NO_SLOT)),
+    STEP_FIELD(limb_step, tip, FIELD_JOINT),
+    STEP_FIELD(limb_step, point, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(limb_step, target, FIELD_INPUT, 3),
+    STEP_FIELD(limb_step, pole, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(limb_step, soft, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
+    WEIGHT_FIELD(limb_step),
     {0},
 };
 

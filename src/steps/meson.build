@@ -10,5 +10,6 @@ core_sources += files(
   'overlay.c',
   'pin.c',
   'probe.c',
+  'sip.c',
   'sum.c',
 )

@@ -13,11 +13,11 @@ static void run_mix(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(mix_step, from, FIELD_INPUT, 3),
-STEP_FIELD(mix_step, to, FIELD_INPUT, 3),
-STEP_FIELD(mix_step, by, FIELD_INPUT, 1),
-STEP_FIELD(mix_step, ease_until, FIELD_INPUT, 1, WHEN_ABSENT(NO_VALUE)),
-STEP_FIELD(mix_step, into, FIELD_OUTPUT, 3),
+    STEP_FIELD(mix_step, from, FIELD_INPUT, 3),
+    STEP_FIELD(mix_step, to, FIELD_INPUT, 3),
+    STEP_FIELD(mix_step, by, FIELD_INPUT, 1),
+    STEP_FIELD(mix_step, ease_until, FIELD_INPUT, 1, WHEN_ABSENT(NO_VALUE)),
+    STEP_FIELD(mix_step, into, FIELD_OUTPUT, 3),
     {0},
 };
 

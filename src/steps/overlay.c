@@ -19,9 +19,9 @@ static void run_overlay(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(overlay_step, pose, FIELD_POSE),
-STEP_FIELD(overlay_step, mask, FIELD_MASK),
-WEIGHT_FIELD(overlay_step),
+    STEP_FIELD(overlay_step, pose, FIELD_POSE),
+    STEP_FIELD(overlay_step, mask, FIELD_MASK),
+    WEIGHT_FIELD(overlay_step),
     {0},
 };
 

@@ -30,12 +30,12 @@ static void run_pin(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(pin_step, joint, FIELD_JOINT),
-STEP_FIELD(pin_step, within, FIELD_JOINT, WHEN_ABSENT(NO_SLOT)),
-STEP_FIELD(pin_step, world, FIELD_FLAG),
-STEP_FIELD(pin_step, position, FIELD_INPUT, 3, WHEN_ABSENT(NO_VALUE)),
-STEP_FIELD(pin_step, rotation, FIELD_INPUT, 4, WHEN_ABSENT(NO_VALUE)),
-WEIGHT_FIELD(pin_step),
+    STEP_FIELD(pin_step, joint, FIELD_JOINT),
+    STEP_FIELD(pin_step, within, FIELD_JOINT, WHEN_ABSENT(NO_SLOT)),
+    STEP_FIELD(pin_step, world, FIELD_FLAG),
+    STEP_FIELD(pin_step, position, FIELD_INPUT, 3, WHEN_ABSENT(NO_VALUE)),
+    STEP_FIELD(pin_step, rotation, FIELD_INPUT, 4, WHEN_ABSENT(NO_VALUE)),
+    WEIGHT_FIELD(pin_step),
     {0},
 };
 

@@ -7,16 +7,17 @@ typedef struct probe_step {
 
 static void run_probe(const void *data, poise_run *run) {
   const probe_step *step = data;
-  vec3s found = step->point == VALUE_ZERO ? posing_frame(&run->posing, step->joint)->position
-                                          : posing_point(&run->posing, step->joint, run_vector(run, step->point));
+  vec3s found = step->point == VALUE_ZERO
+                    ? posing_frame(&run->posing, step->joint)->position
+                    : posing_point(&run->posing, step->joint, run_vector(run, step->point));
   run_set_vector(run, step->into, glms_vec3_sub(found, run_vector(run, step->from)));
 }
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(probe_step, joint, FIELD_JOINT),
-STEP_FIELD(probe_step, point, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
-STEP_FIELD(probe_step, from, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
-STEP_FIELD(probe_step, into, FIELD_OUTPUT, 3),
+    STEP_FIELD(probe_step, joint, FIELD_JOINT),
+    STEP_FIELD(probe_step, point, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(probe_step, from, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(probe_step, into, FIELD_OUTPUT, 3),
     {0},
 };
 

@@ -2,7 +2,7 @@
 #include "steps/step.h"
 
 typedef struct sip_step {
-  int hand, head;
+  int head;
   int mouth; /* in the head's own space */
   int rim;   /* from the wrist, in the grip frame */
   int pitch, by, target;
@@ -19,7 +19,6 @@ static void run_sip(const void *data, poise_run *run) {
 }
 
 static const poise_step_field FIELDS[] = {
-    STEP_FIELD(sip_step, hand, FIELD_HAND),
     STEP_FIELD(sip_step, head, FIELD_JOINT),
     STEP_FIELD(sip_step, mouth, FIELD_INPUT, 3),
     STEP_FIELD(sip_step, rim, FIELD_INPUT, 3),

@@ -18,7 +18,8 @@ static void run_sum(const void *data, poise_run *run) {
   for (int i = 0; i < step->terms.count; i++) {
     const float *times = run->values + terms[i].times.value;
     int next = terms[i].times.step;
-    sum = glms_vec3_add(sum, glms_vec3_mul(run_vector(run, terms[i].vector), VEC3(times[0], times[next], times[2 * next])));
+    sum = glms_vec3_add(
+        sum, glms_vec3_mul(run_vector(run, terms[i].vector), VEC3(times[0], times[next], times[2 * next])));
   }
   run_set_vector(run, step->into, sum);
 }
@@ -30,8 +31,8 @@ static const poise_step_field TERM_FIELDS[] = {
 };
 
 static const poise_step_field FIELDS[] = {
-STEP_FIELD(sum_step, terms, FIELD_LIST, sizeof(term), .fields = TERM_FIELDS),
-STEP_FIELD(sum_step, into, FIELD_OUTPUT, 3),
+    STEP_FIELD(sum_step, terms, FIELD_LIST, sizeof(term), .fields = TERM_FIELDS),
+    STEP_FIELD(sum_step, into, FIELD_OUTPUT, 3),
     {0},
 };
 

@@ -127,8 +127,8 @@ static int draw(lua_State *L) {
 }
 
 static int new_geometry(lua_State *L) {
-  static const luaL_Reg methods[] = {{"__gc", delete_geometry}, {"attribute", set_attribute},     {"draw", draw},
-                                     {"indices", set_indices},  {"vertices", set_vertices}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"__gc", delete_geometry}, {"attribute", set_attribute}, {"draw", draw},
+                                     {"indices", set_indices},  {"vertices", set_vertices},   {NULL, NULL}};
   geometry *self = viewer_new(L, sizeof *self, GEOMETRY, methods);
   glGenVertexArrays(1, &self->array);
   glGenBuffers(BUFFER_COUNT, self->buffers);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static size_t pose_floats(const poise_setup *setup) {
-  return (size_t)model_row_count(setup->scaling) * rows_stride(setup->slot_count) + setup->skeleton->morph_count;
+  return (size_t)model_row_count(setup->scaling) * rows_stride(setup->slot_count) +
+         setup->skeleton->morph_count;
 }
 
 size_t poise_character_size(const poise_setup *setup) {
@@ -18,11 +19,13 @@ void poise_character_reset(poise_character *character, const poise_setup *setup)
   memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
 }
 
-static void carry_pieces(float *values, const poise_setup *setup, const float *old_values, const poise_setup *old_setup) {
+static void carry_pieces(float *values, const poise_setup *setup, const float *old_values,
+                         const poise_setup *old_setup) {
   const poise_piece *piece = setup->pieces, *old = old_setup->pieces;
   while (piece < setup->pieces + setup->piece_count && old < old_setup->pieces + old_setup->piece_count) {
     int order = strcmp(piece->name, old->name);
-    if (order == 0 && piece->count == old->count) memcpy(values + piece->first, old_values + old->first, piece->count * sizeof *values);
+    if (order == 0 && piece->count == old->count)
+      memcpy(values + piece->first, old_values + old->first, piece->count * sizeof *values);
     piece += order <= 0;
     old += order >= 0;
   }
@@ -43,7 +46,8 @@ bool poise_character_carry(poise_character *character, const poise_setup *setup,
   memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
   carry_pieces(character->values, setup, old->values, old_setup);
   if (!same_rows(setup, old_setup)) return false;
-  memcpy(character_model(character, setup).values, character_model(old, old_setup).values, pose_floats(setup) * sizeof(float));
+  memcpy(character_model(character, setup).values, character_model(old, old_setup).values,
+         pose_floats(setup) * sizeof(float));
   return true;
 }
 
@@ -51,7 +55,8 @@ bool poise_setups_alike(const poise_setup *a, const poise_setup *b) {
   if (a == b) return true;
   if (a->skeleton->count != b->skeleton->count || a->piece_count != b->piece_count) return false;
   for (int i = 0; i < a->piece_count; i++) {
-    if (a->pieces[i].count != b->pieces[i].count || strcmp(a->pieces[i].name, b->pieces[i].name) != 0) return false;
+    if (a->pieces[i].count != b->pieces[i].count || strcmp(a->pieces[i].name, b->pieces[i].name) != 0)
+      return false;
   }
   if (a->repertoire.count != b->repertoire.count) return false;
   for (int i = 0; i < a->repertoire.count; i++) {
@@ -66,16 +71,21 @@ poise_transform poise_character_frame(const poise_character *character, const po
   return transform_compose(&setup->root, &frame);
 }
 
-vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot, vec3s point) {
+vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot,
+                            vec3s point) {
   poise_rows model = character_model(character, setup);
-  return transform_point(&setup->root, glms_mat4_mulv3(poise_model_matrix(setup->skeleton, &model, slot), point, 1));
+  return transform_point(&setup->root,
+                         glms_mat4_mulv3(poise_model_matrix(setup->skeleton, &model, slot), point, 1));
 }
 
 poise_transform poise_character_grip(const poise_character *character, const poise_setup *setup, int hand) {
   const poise_hand *arm = &setup->hands[hand];
   poise_transform frame = poise_character_frame(character, setup, arm->joint);
-  poise_transform grip = {transform_point(&frame, arm->grip_position), glms_quat_mul(frame.rotation, arm->grip_rotation), VEC3_ONE};
-  if (character->scaling == SCALING_ANY) grip.position = poise_character_point(character, setup, arm->joint, arm->grip_position);
-  if (hand_is_virtual(arm)) grip.rotation = glms_quat_mul(grip.rotation, quat_load(character->values + arm->virtual_turn));
+  poise_transform grip = {transform_point(&frame, arm->grip_position),
+                          glms_quat_mul(frame.rotation, arm->grip_rotation), VEC3_ONE};
+  if (character->scaling == SCALING_ANY)
+    grip.position = poise_character_point(character, setup, arm->joint, arm->grip_position);
+  if (hand_is_virtual(arm))
+    grip.rotation = glms_quat_mul(grip.rotation, quat_load(character->values + arm->virtual_turn));
   return grip;
 }

@@ -26,7 +26,8 @@ typedef struct poise_workspace {
   void *user;
 } poise_workspace;
 
-bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton, poise_error *error);
+bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton,
+                             poise_error *error);
 
 /* In bytes. */
 size_t poise_character_size(const poise_setup *setup);
@@ -42,21 +43,24 @@ bool poise_character_carry(poise_character *character, const poise_setup *setup,
 bool poise_setups_alike(const poise_setup *a, const poise_setup *b);
 
 /* Sends a control toward `goal`, to arrive in `seconds`. */
-void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal, float seconds);
+void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal,
+                           float seconds);
 
 /* Works out the pose, `dt` seconds on. True if it has something to tell. */
-bool poise_character_update(poise_character *character, const poise_setup *setup, const poise_workspace *workspace,
-                            double dt);
+bool poise_character_update(poise_character *character, const poise_setup *setup,
+                            const poise_workspace *workspace, double dt);
 
 static inline poise_rows character_model(const poise_character *character, const poise_setup *setup) {
   int stride = rows_stride(setup->slot_count);
   float *rows = (float *)character->values + round_up(setup->value_count, BLOCK);
-  return (poise_rows){rows, rows + (ptrdiff_t)model_row_count(setup->scaling) * stride, stride, setup->slot_count, character->scaling};
+  return (poise_rows){rows, rows + (ptrdiff_t)model_row_count(setup->scaling) * stride, stride,
+                      setup->slot_count, character->scaling};
 }
 
 /* In character space. A point is in the joint's own space. */
 poise_transform poise_character_frame(const poise_character *character, const poise_setup *setup, int slot);
-vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot, vec3s point);
+vec3s poise_character_point(const poise_character *character, const poise_setup *setup, int slot,
+                            vec3s point);
 
 /* A hand's grip frame in character space, with a scale of 1. */
 poise_transform poise_character_grip(const poise_character *character, const poise_setup *setup, int hand);

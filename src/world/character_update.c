@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton, poise_error *error) {
+bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton,
+                             poise_error *error) {
   size_t size = poise_local_size(skeleton);
   return RESERVE(owner, workspace->pose, size, error) && RESERVE(owner, workspace->spare, size, error) &&
          poise_frame_cache_reserve(owner, &workspace->cache, skeleton->count, error);
 }
 
-void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal, float seconds) {
+void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal,
+                           float seconds) {
   float *value = character->values + control;
   if (seconds <= 0) *value = goal;
   value[setup->control_count] = goal;
@@ -36,7 +38,8 @@ static bool advance_tweens(float *controls, int count, float dt) {
 /* Returns whether any is in force. */
 static bool apply_overrides(float *values, const poise_setup *setup) {
   bool any = false;
-  for (const poise_override *each = setup->overrides; each < setup->overrides + setup->override_count; each++) {
+  for (const poise_override *each = setup->overrides; each < setup->overrides + setup->override_count;
+       each++) {
     float amount = values[each->amount];
     if (amount == 0) continue;
     any = true;
@@ -51,23 +54,26 @@ static bool apply_overrides(float *values, const poise_setup *setup) {
 static void run_stages(const poise_setup *setup, poise_run *run) {
   for (int hand = 0; hand < HAND_COUNT; hand++) {
     const poise_hand *arm = &setup->hands[hand];
-    if (arm->joint != NO_SLOT && hand_is_virtual(arm)) quat_store(QUAT_IDENTITY, run->values + arm->virtual_turn);
+    if (arm->joint != NO_SLOT && hand_is_virtual(arm))
+      quat_store(QUAT_IDENTITY, run->values + arm->virtual_turn);
   }
   for (const poise_stage *stage = setup->stages; stage < setup->stages + setup->stage_count; stage++) {
     float engaged = run->values[stage->engaged];
     if (engaged <= 0) continue;
     run->weight = smoothstep(0, 1, engaged) * clamp(run->values[stage->weight], 0, 1);
-    for (const poise_step *step = stage->steps; step < stage->steps + stage->step_count; step++) step->kind->run(step->data, run);
+    for (const poise_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
+      step->kind->run(step->data, run);
   }
 }
 
-bool poise_character_update(poise_character *character, const poise_setup *setup, const poise_workspace *workspace,
-                            double dt) {
+bool poise_character_update(poise_character *character, const poise_setup *setup,
+                            const poise_workspace *workspace, double dt) {
   const poise_skeleton *skeleton = setup->skeleton;
   const poise_repertoire *repertoire = &setup->repertoire;
   float *values = character->values;
   bool may_override = character->tweening || character->overridden;
-  if (character->tweening) character->tweening = advance_tweens(values + setup->first_control, setup->control_count, (float)dt);
+  if (character->tweening)
+    character->tweening = advance_tweens(values + setup->first_control, setup->control_count, (float)dt);
   character->clock += dt;
   bool finished = poise_player_advance(&character->player, repertoire, dt);
 

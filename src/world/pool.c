@@ -33,7 +33,8 @@ typedef struct pool {
 } pool;
 
 static void take_batches(pool *crew, poise_task *task, int number) {
-  for (int begin; (begin = atomic_fetch_add_explicit(&crew->next, BATCH, memory_order_relaxed)) < crew->count;) {
+  for (int begin;
+       (begin = atomic_fetch_add_explicit(&crew->next, BATCH, memory_order_relaxed)) < crew->count;) {
     task(crew->work, begin, min_int(begin + BATCH, crew->count), number);
   }
 }
@@ -98,7 +99,8 @@ static bool start_workers(pool *crew, int threads, poise_error *error) {
   for (crew->worker_count = 1; crew->worker_count < threads; crew->worker_count++) {
     worker *added = &crew->workers[crew->worker_count];
     added->pool = crew;
-    if (pthread_create(&added->thread, NULL, serve, added) != 0) return FAIL(error, "a thread could not be started");
+    if (pthread_create(&added->thread, NULL, serve, added) != 0)
+      return FAIL(error, "a thread could not be started");
   }
   return true;
 }

@@ -14,7 +14,8 @@ void poise_prop_follow(poise_prop *prop, const poise_character *holder, const po
     vec3s gripped = transform_inverse(&prop->attached).position;
     vec3s from = prop->appearing ? grip.position : transform_point(&prop->start, gripped);
     held.rotation = quat_nlerp(prop->start.rotation, held.rotation, smoothstep(TURN_FROM, 1, progress));
-    held.position = glms_vec3_sub(vec3_lerp(from, grip.position, smoothstep(0, 1, progress)), quat_rotate(held.rotation, gripped));
+    held.position = glms_vec3_sub(vec3_lerp(from, grip.position, smoothstep(0, 1, progress)),
+                                  quat_rotate(held.rotation, gripped));
   }
   prop->placement = held;
 }

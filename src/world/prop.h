@@ -7,7 +7,7 @@
 enum { NOBODY = -1 };
 
 typedef struct poise_prop {
-  uint32_t serial; /* 0 for a free place */
+  uint32_t serial;  /* 0 for a free place */
   int holder, hand; /* an index into the world's characters, or NOBODY */
   int shown;        /* a value of the holder's: the prop is hidden while it is 0 */
   bool visible;

@@ -23,15 +23,18 @@ static bool copy_world(poise_snapshot *snapshot, const poise_world *world, poise
     if (!poise_keep(snapshot, world->setups[kind], error)) return false;
   }
   size_t total = 0;
-  for (int i = 0; i < world->member_count; i++) total += world->members[i].serial ? padded_size(world->members[i].setup) : 0;
+  for (int i = 0; i < world->member_count; i++)
+    total += world->members[i].serial ? padded_size(world->members[i].setup) : 0;
 
   snapshot->member_count = world->member_count;
   snapshot->prop_count = world->prop_count;
-  snapshot->members = poise_copy(snapshot, world->members, world->member_count, sizeof *world->members, error);
+  snapshot->members =
+      poise_copy(snapshot, world->members, world->member_count, sizeof *world->members, error);
   snapshot->props = poise_copy(snapshot, world->props, world->prop_count, sizeof *world->props, error);
   char *states = ALLOCATE(snapshot, char, total, error);
   if (!snapshot->members || !snapshot->props || !states) return false;
-  for (poise_member *member = snapshot->members; member < snapshot->members + snapshot->member_count; member++) {
+  for (poise_member *member = snapshot->members; member < snapshot->members + snapshot->member_count;
+       member++) {
     if (!member->serial) continue;
     member->state = memcpy(states, member->state, poise_character_size(member->setup));
     states += padded_size(member->setup);
@@ -51,7 +54,8 @@ static bool check_fit(const poise_world *world, const poise_snapshot *snapshot, 
     const poise_setup *setup = snapshot->members[i].setup;
     if (!setup || setup == checked) continue;
     if (!poise_setups_alike(setup, world->setups[setup->kind])) {
-      return FAIL(error, "the snapshot no longer fits: the joints, clips or steps of \"%s\" have changed", setup->name);
+      return FAIL(error, "the snapshot no longer fits: the joints, clips or steps of \"%s\" have changed",
+                  setup->name);
     }
     checked = setup;
   }
@@ -63,12 +67,15 @@ static bool still_there(const poise_world *world, const poise_member *saved, int
   return saved->serial && index < world->member_count && world->members[index].serial == saved->serial;
 }
 
-static bool prepare_members(poise_world *world, const poise_snapshot *snapshot, poise_member *members, poise_error *error) {
+static bool prepare_members(poise_world *world, const poise_snapshot *snapshot, poise_member *members,
+                            poise_error *error) {
   for (int i = 0; i < snapshot->member_count; i++) {
     poise_member *member = &members[i];
     if (!member->serial) continue;
     member->setup = world->setups[member->setup->kind];
-    member->state = still_there(world, member, i) ? world->members[i].state : poise_allocate(world, 1, poise_character_size(member->setup), error);
+    member->state = still_there(world, member, i)
+                        ? world->members[i].state
+                        : poise_allocate(world, 1, poise_character_size(member->setup), error);
     if (member->state) continue;
     while (i-- > 0) {
       if (!still_there(world, &members[i], i)) poise_free(world, members[i].state);
@@ -80,7 +87,8 @@ static bool prepare_members(poise_world *world, const poise_snapshot *snapshot, 
 
 static void swap_in(poise_world *world, const poise_snapshot *snapshot, poise_member *members) {
   for (int i = 0; i < world->member_count; i++) {
-    if (i >= snapshot->member_count || !still_there(world, &members[i], i)) poise_free(world, world->members[i].state);
+    if (i >= snapshot->member_count || !still_there(world, &members[i], i))
+      poise_free(world, world->members[i].state);
   }
   poise_free(world, world->members);
   world->members = members;
@@ -96,8 +104,10 @@ static void swap_in(poise_world *world, const poise_snapshot *snapshot, poise_me
 }
 
 bool poise_world_restore(poise_world *world, const poise_snapshot *snapshot, poise_error *error) {
-  if (!check_fit(world, snapshot, error) || !RESERVE(world, world->props, snapshot->prop_count, error)) return false;
-  poise_member *members = poise_copy(world, snapshot->members, snapshot->member_count, sizeof *members, error);
+  if (!check_fit(world, snapshot, error) || !RESERVE(world, world->props, snapshot->prop_count, error))
+    return false;
+  poise_member *members =
+      poise_copy(world, snapshot->members, snapshot->member_count, sizeof *members, error);
   if (!members || !prepare_members(world, snapshot, members, error)) {
     poise_free(world, members);
     return false;

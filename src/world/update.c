@@ -2,7 +2,8 @@
  * among threads gives the same result. */
 #include "world/world.h"
 
-static void update_member(poise_world *world, poise_member *member, const poise_workspace *workspace, double dt) {
+static void update_member(poise_world *world, poise_member *member, const poise_workspace *workspace,
+                          double dt) {
   if (poise_character_update(member->state, member->setup, workspace, dt)) member->has_news = true;
   for (int hand = 0; hand < HAND_COUNT; hand++) {
     int held = member->state->props[hand];
@@ -23,13 +24,15 @@ static void update_range(void *work, int begin, int end, int worker) {
   const frame *now = work;
   poise_world *world = now->world;
   for (poise_member *member = world->members + begin; member < world->members + end; member++) {
-    if (member->serial && !member->setup->calls_scripts) update_member(world, member, &world->workspaces[worker], now->dt);
+    if (member->serial && !member->setup->calls_scripts)
+      update_member(world, member, &world->workspaces[worker], now->dt);
   }
 }
 
 bool poise_world_update(poise_world *world, double dt, poise_script_call *call, void *user) {
   world->updating = true;
-  if (world->member_count > 0) world->jobs.run(world->jobs.user, update_range, &(frame){world, dt}, world->member_count);
+  if (world->member_count > 0)
+    world->jobs.run(world->jobs.user, update_range, &(frame){world, dt}, world->member_count);
 
   poise_workspace scripted = world->workspaces[0];
   scripted.call = call;

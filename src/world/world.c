@@ -24,24 +24,29 @@ poise_world *poise_world_create(const poise_context *context, int threads, poise
   return poise_built(world, threads <= 1 || world->pool);
 }
 
-static bool reserve_workspaces(poise_world *world, int workers, const poise_setup *const *setups, int count, poise_error *error) {
+static bool reserve_workspaces(poise_world *world, int workers, const poise_setup *const *setups, int count,
+                               poise_error *error) {
   for (int worker = 0; worker < workers; worker++) {
     for (int i = 0; i < count; i++) {
-      if (setups[i] && !poise_workspace_reserve(world, &world->workspaces[worker], setups[i]->skeleton, error)) return false;
+      if (setups[i] &&
+          !poise_workspace_reserve(world, &world->workspaces[worker], setups[i]->skeleton, error))
+        return false;
     }
   }
   return true;
 }
 
 bool poise_world_set_jobs(poise_world *world, const poise_jobs *jobs, poise_error *error) {
-  if (jobs->workers < 1 || jobs->workers > POISE_MAX_THREADS) return FAIL(error, "workers must be from 1 to %d", POISE_MAX_THREADS);
+  if (jobs->workers < 1 || jobs->workers > POISE_MAX_THREADS)
+    return FAIL(error, "workers must be from 1 to %d", POISE_MAX_THREADS);
   if (!reserve_workspaces(world, jobs->workers, world->setups, world->setup_count, error)) return false;
   world->jobs = *jobs;
   return true;
 }
 
 /* `next` has the new setups by kind, and `states` gets the memory for each character of one. */
-static bool prepare_states(poise_world *world, const poise_setup **next, poise_character **states, poise_error *error) {
+static bool prepare_states(poise_world *world, const poise_setup **next, poise_character **states,
+                           poise_error *error) {
   for (int i = 0; i < world->member_count; i++) {
     const poise_member *member = &world->members[i];
     if (!member->serial || !next[member->setup->kind]) continue;
@@ -102,7 +107,8 @@ bool poise_world_define(poise_world *world, const poise_setup *const *setups, in
 poise_id poise_world_spawn(poise_world *world, int kind, poise_error *error) {
   int index = world->first_free_member;
   while (index < world->member_count && world->members[index].serial) index++;
-  if (index == POISE_MAX_CHARACTERS) return FAIL(error, "the world is at its limit of %d characters", POISE_MAX_CHARACTERS);
+  if (index == POISE_MAX_CHARACTERS)
+    return FAIL(error, "the world is at its limit of %d characters", POISE_MAX_CHARACTERS);
   if (!RESERVE(world, world->members, index + 1, error)) return 0;
   const poise_setup *setup = world->setups[kind];
   poise_character *state = poise_allocate(world, 1, poise_character_size(setup), error);
@@ -118,7 +124,8 @@ poise_id poise_world_spawn(poise_world *world, int kind, poise_error *error) {
 
 void poise_world_remove(poise_world *world, poise_member *member) {
   for (int hand = 0; hand < HAND_COUNT; hand++) {
-    if (member->state->props[hand] != NO_PROP) poise_world_release(world, &world->props[member->state->props[hand]]);
+    if (member->state->props[hand] != NO_PROP)
+      poise_world_release(world, &world->props[member->state->props[hand]]);
   }
   poise_free(world, member->state);
   *member = (poise_member){0};

@@ -15,8 +15,8 @@ typedef struct poise_member {
 
 struct poise_world {
   poise_object object;
-  uint32_t last_serial; /* a restore leaves it alone, so that no id comes back as something else */
-  bool updating;        /* nothing may be changed meanwhile */
+  uint32_t last_serial;         /* a restore leaves it alone, so that no id comes back as something else */
+  bool updating;                /* nothing may be changed meanwhile */
   const poise_member *scripted; /* the character whose steps may be calling scripts */
 
   const poise_setup **setups; /* by kind: the newest version of each, retained */
@@ -45,13 +45,15 @@ static inline int id_index(poise_id id) {
 /* NULL if the id is not valid. */
 static inline poise_member *world_member(const poise_world *world, poise_id id) {
   int index = id_index(id);
-  bool valid = index < world->member_count && id >> ID_INDEX_BITS && world->members[index].serial == id >> ID_INDEX_BITS;
+  bool valid = index < world->member_count && id >> ID_INDEX_BITS &&
+               world->members[index].serial == id >> ID_INDEX_BITS;
   return valid ? &world->members[index] : NULL;
 }
 
 static inline poise_prop *world_prop(const poise_world *world, poise_id id) {
   int index = id_index(id);
-  bool valid = index < world->prop_count && id >> ID_INDEX_BITS && world->props[index].serial == id >> ID_INDEX_BITS;
+  bool valid =
+      index < world->prop_count && id >> ID_INDEX_BITS && world->props[index].serial == id >> ID_INDEX_BITS;
   return valid ? &world->props[index] : NULL;
 }
 
@@ -59,7 +61,8 @@ static inline poise_prop *world_prop(const poise_world *world, poise_id id) {
 
 poise_world *poise_world_create(const poise_context *context, int threads, poise_error *error);
 
-/* Puts setups in the place of their earlier versions, and carries their characters over: all of it or none. */
+/* Puts setups in the place of their earlier versions, and carries their characters over: all of it or none.
+ */
 bool poise_world_define(poise_world *world, const poise_setup *const *setups, int count, poise_error *error);
 
 /* Fills a member's state from `old`, which may have another version of its setup. */

@@ -45,7 +45,12 @@ describe("a Bezier curve", function()
     for _, turn in ipairs { 0.01, 0.03, 1 / 3, 0.5, 0.98 } do
       -- z = (t - turn)^2, written as a cubic.
       local a, b = turn * turn, (1 - turn) ^ 2
-      local curve = poise.bezier({ 0, 0, a }, { 0, 0, a - 2 * turn / 3 }, { 0, 0, b - 2 * (1 - turn) / 3 }, { 0, 0, b })
+      local curve = poise.bezier(
+        { 0, 0, a },
+        { 0, 0, a - 2 * turn / 3 },
+        { 0, 0, b - 2 * (1 - turn) / 3 },
+        { 0, 0, b }
+      )
       near({ a + b }, { curve:length() }, 1e-9)
     end
   end)
@@ -100,7 +105,11 @@ end)
 
 describe("a path", function()
   local function uneven()
-    return poise.path { poise.bezier({ 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 1 }), line(1, 1), line(1, 4) }
+    return poise.path {
+      poise.bezier({ 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 1 }),
+      line(1, 1),
+      line(1, 4),
+    }
   end
 
   it("is measured by distance, not by its pieces", function()
@@ -128,7 +137,10 @@ describe("a path", function()
   end)
 
   it("keeps its direction over a range of no length", function()
-    near({ math.sqrt(0.5), 0, math.sqrt(0.5) }, { poise.path({ quarter() }):range(0.7855085, 0.7855085):tangent(0) })
+    near(
+      { math.sqrt(0.5), 0, math.sqrt(0.5) },
+      { poise.path({ quarter() }):range(0.7855085, 0.7855085):tangent(0) }
+    )
   end)
 
   it("refuses curves that do not join, and anything that is no curve", function()

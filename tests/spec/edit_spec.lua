@@ -86,7 +86,11 @@ describe("writing a number into a script", function()
   end)
 
   it("refuses to drop keys or comments", function()
-    for _, text in ipairs { "return { ik = { { 0, 1 } } }", "return { ik = { 1, --[[ y ]] 2 } }", "return { ik = { x = 1 } }" } do
+    for _, text in ipairs {
+      "return { ik = { { 0, 1 } } }",
+      "return { ik = { 1, --[[ y ]] 2 } }",
+      "return { ik = { x = 1 } }",
+    } do
       support.mentions(select(2, apply(text, "ik", 1)), "ik: it is not written as plain numbers")
     end
     assert.is_nil(apply("return { v = { 1, 2, x = 3 } }", "v", { 4, 5 }))
@@ -115,7 +119,10 @@ describe("writing a number into a script", function()
     local script = [[
       local changes = { { path = { "bob" }, value = 0.5 }, { path = { "sum" }, value = 0.1 + 0.2 } }
       io.write(assert(require("poise.edit").apply("return { bob = 1.25 }", changes, "fern.lua")))]]
-    assert.equal("return { bob = 0.5, sum = 0.30000000000000004 }", require("support.shell").in_comma_locale(script))
+    assert.equal(
+      "return { bob = 0.5, sum = 0.30000000000000004 }",
+      require("support.shell").in_comma_locale(script)
+    )
   end)
 end)
 
@@ -146,7 +153,10 @@ describe("saving a script", function()
   end)
 
   it("never writes over a newer edit, a deletion or a new file", function()
-    support.mentions(select(2, edit.save(path, "return { bob = 3 }", BOB)), "fern.lua: it has been edited since")
+    support.mentions(
+      select(2, edit.save(path, "return { bob = 3 }", BOB)),
+      "fern.lua: it has been edited since"
+    )
     assert.is_nil(edit.save(path, nil, BOB))
     assert.is_nil(edit.save(folder .. "/gone.lua", "return {}", BOB))
     assert.equal("return { bob = 1 }", support.read(path))
@@ -170,6 +180,9 @@ describe("saving a script", function()
   end)
 
   it("says why a file cannot be written", function()
-    support.mentions(select(2, edit.save(folder .. "/none/props.lua", nil, BOB)), "none/props.lua: No such file")
+    support.mentions(
+      select(2, edit.save(folder .. "/none/props.lua", nil, BOB)),
+      "none/props.lua: No such file"
+    )
   end)
 end)

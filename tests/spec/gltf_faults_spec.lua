@@ -45,7 +45,11 @@ describe("a broken glTF file", function()
       { "nodes.2.children", { 0 }, "its own ancestor" },
       { "nodes.3.mesh", -1, 'nodes[2] "body": mesh: expected a whole number' },
       { "skins.1.joints", { 0, 1 }, "2 joints and only 1 inverse bind matrices" },
-      { "accessors.1.count", 4, "primitives[0]: POSITION: accessors[0]: it runs past the end of bufferViews[0]" },
+      {
+        "accessors.1.count",
+        4,
+        "primitives[0]: POSITION: accessors[0]: it runs past the end of bufferViews[0]",
+      },
       { "accessors.1.type", "VEC2", "expected 3 numbers an item, got VEC2" },
       { "accessors.1.componentType", 5124, "componentType: 5124" },
       { "accessors.1.count", 2, "NORMAL has 3 items, for 2 vertices" },
@@ -70,8 +74,14 @@ describe("a broken glTF file", function()
       return set(file, "meshes.1.primitives.1." .. path, file:accessor(...)):glb()
     end
     assert_refused(with("indices", "SCALAR", { 0, 1, 3 }, gltf.UINT), "has vertex 3, and there are only 3")
-    assert_refused(with("attributes.JOINTS_0", "VEC4", repeated(1, 12), gltf.UBYTE), "joint 1 of a skin that has 1")
-    assert_refused(with("attributes.POSITION", "VEC3", repeated(0 / 0, 9)), "positions: a number is not finite")
+    assert_refused(
+      with("attributes.JOINTS_0", "VEC4", repeated(1, 12), gltf.UBYTE),
+      "joint 1 of a skin that has 1"
+    )
+    assert_refused(
+      with("attributes.POSITION", "VEC3", repeated(0 / 0, 9)),
+      "positions: a number is not finite"
+    )
   end)
 
   it("is refused when its meshopt data is wrong", function()

@@ -29,13 +29,19 @@ describe("a model's file", function()
   it("is read alike where numbers are written with a comma", function()
     local path = support.folder() .. "/a.gltf"
     support.write(path, gltf.new({ nodes = { { translation = { 1.5, 0, 0 } } } }):embedded())
-    local script = 'local poise = require "poise" assert(poise.pose(poise.load(%q).skeleton):position(1) == 3 / 2)'
+    local script =
+      'local poise = require "poise" assert(poise.pose(poise.load(%q).skeleton):position(1) == 3 / 2)'
     assert(shell.in_comma_locale(script:format(path)))
   end)
 
   it("finds its buffer by escaped, plain, non-ASCII and Windows paths, and lists what it read", function()
     local name = "é ♻/100% b.bin"
-    for _, uri in ipairs { name, "%C3%a9%20♻/100%25%20b.bin", ".\\é ♻\\100% b.bin", "x/../é ♻//100% b.bin" } do
+    for _, uri in ipairs {
+      name,
+      "%C3%a9%20♻/100%25%20b.bin",
+      ".\\é ♻\\100% b.bin",
+      "x/../é ♻//100% b.bin",
+    } do
       local folder = support.folder { ["a.gltf"] = triangle():text(uri), [name] = triangle().binary }
       local model, message = poise.load(folder .. "/a.gltf")
       assert_triangle(model, message)
@@ -45,7 +51,12 @@ describe("a model's file", function()
 
   it("needs its buffers, and says which is missing", function()
     local folder = support.folder { ["a.gltf"] = triangle():text("gone.bin") }
-    support.mentions(select(2, poise.load(folder .. "/a.gltf")), "a.gltf: ", "buffers[0]", "gone.bin: No such file")
+    support.mentions(
+      select(2, poise.load(folder .. "/a.gltf")),
+      "a.gltf: ",
+      "buffers[0]",
+      "gone.bin: No such file"
+    )
     assert.same({ nil, folder .. ": not a file" }, { poise.load(folder) })
   end)
 
@@ -94,7 +105,13 @@ describe("a URI", function()
   end)
 
   it("never names the network, however it is spelt", function()
-    for _, uri in ipairs { "https://h.invalid/b", "ftp%3A//h.invalid/b", "//h.invalid/b", "\\\\h.invalid\\b", "./ftp://h.invalid/b" } do
+    for _, uri in ipairs {
+      "https://h.invalid/b",
+      "ftp%3A//h.invalid/b",
+      "//h.invalid/b",
+      "\\\\h.invalid\\b",
+      "./ftp://h.invalid/b",
+    } do
       local asked, model, message = load_with(uri, true, "a.gltf")
       assert.same({ {} }, { asked, model })
       support.mentions(message, "never uses the network")

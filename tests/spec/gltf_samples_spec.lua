@@ -28,7 +28,9 @@ local function forms_of(expected)
   if not sample or path:find("Quantized", 1, true) then return { path } end
   local forms = {}
   for _, form in ipairs(find_files(sample, MODEL, {})) do
-    if not form:find("Quantized", 1, true) and not form:find("Draco", 1, true) then table.insert(forms, form) end
+    if not form:find("Quantized", 1, true) and not form:find("Draco", 1, true) then
+      table.insert(forms, form)
+    end
   end
   return forms
 end
@@ -56,7 +58,8 @@ local function check_joints(pose, sample, distance, turn)
       support.near_rotation({ world[4], world[5], world[6], world[7] }, { pose:rotation(joint) }, turn, label)
     else
       local m, wanted = { pose:matrix(joint) }, sample.matrices[node]
-      local axes = { m[1], m[2], m[3], m[5], m[6], m[7], m[9], m[10], m[11], wanted[10], wanted[11], wanted[12] }
+      local axes =
+        { m[1], m[2], m[3], m[5], m[6], m[7], m[9], m[10], m[11], wanted[10], wanted[11], wanted[12] }
       support.near(wanted, axes, turn, label)
     end
     local weights = sample.weights and sample.weights[node]
@@ -113,7 +116,9 @@ describe("third-party files", function()
       end
     end
     assert(#failures == 0, table.concat(failures, "\n"))
-    for _, path in ipairs(find_files(support.data "gltf", MODEL, find_files(support.data "characters", MODEL, {}))) do
+    for _, path in
+      ipairs(find_files(support.data "gltf", MODEL, find_files(support.data "characters", MODEL, {})))
+    do
       assert(checked[path] or path:find("Draco", 1, true), path)
     end
   end)
@@ -145,7 +150,11 @@ describe("third-party files", function()
     local function refusal(path)
       return select(2, poise.load(support.data(path)))
     end
-    support.mentions(refusal("gltf/khronos/RiggedSimple/glTF-Draco/RiggedSimple.gltf"), "Draco", "gltf-transform")
+    support.mentions(
+      refusal("gltf/khronos/RiggedSimple/glTF-Draco/RiggedSimple.gltf"),
+      "Draco",
+      "gltf-transform"
+    )
     support.mentions(refusal("other-formats/ozz-pab/run.fbx"), "run.fbx", "FBX", "Blender")
     support.mentions(refusal("other-formats/kaykit/mug_full.fbx"), "FBX", "Blender")
     support.mentions(refusal("other-formats/cmu/01_01.bvh"), "BVH", "Blender")

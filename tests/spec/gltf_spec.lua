@@ -47,7 +47,13 @@ describe("a glTF skin", function()
       file:add("nodes", { translation = { 2 ^ i, 0, 0 } })
     end
     local ones = { 1, 1, 1, 1 }
-    skinned_vertex(file, { 0, 0, 0 }, { 0, 1, 2, 3, 4, 5, 6, 7 }, { { 0, 1, 2, 3 }, ones }, { { 4, 5, 6, 7 }, ones })
+    skinned_vertex(
+      file,
+      { 0, 0, 0 },
+      { 0, 1, 2, 3, 4, 5, 6, 7 },
+      { { 0, 1, 2, 3 }, ones },
+      { { 4, 5, 6, 7 }, ones }
+    )
     near({ 255 / 8, 0, 0 }, { at_rest(assert(file:load())):position(1) })
   end)
 
@@ -67,7 +73,8 @@ end)
 describe("a glTF node", function()
   it("given as a matrix moves its children", function()
     local matrix = { 0.01, 0, 0, 0, 0, 0, 0.01, 0, 0, -0.01, 0, 0, 0, 0, 0, 1 }
-    local file = gltf.new { nodes = { { matrix = matrix, children = { 1 } }, { translation = { 0, 100, 0 } } } }
+    local file =
+      gltf.new { nodes = { { matrix = matrix, children = { 1 } }, { translation = { 0, 100, 0 } } } }
     local expected = { 0.01, 0, 0, 0, 0, 0, 0.01, 0, 0, -0.01, 0, 0, 0, 0, 1, 1 }
     near(expected, { poise.pose(assert(file:load()).skeleton):matrix(2) })
   end)
@@ -140,7 +147,8 @@ describe("a glTF accessor", function()
   it("may be interleaved", function()
     local file = gltf.new()
     local primitive, view = file:mesh {}, file:view(gltf.pack { 9, 1, 2, 3, 9, 4, 5, 6 }, 16)
-    local accessor = { bufferView = view, byteOffset = 4, type = "VEC3", componentType = gltf.FLOAT, count = 2 }
+    local accessor =
+      { bufferView = view, byteOffset = 4, type = "VEC3", componentType = gltf.FLOAT, count = 2 }
     primitive.attributes.POSITION = file:add("accessors", accessor)
     assert.same({ 1, 2, 3, 4, 5, 6 }, assert(file:load()).meshes[1]:attribute("positions"))
   end)
@@ -187,12 +195,20 @@ describe("a glTF material", function()
   it("gives its colour, its cut-out and one texture for each image", function()
     local file = gltf.everything()
     local given = file.json.materials[1]
-    given.doubleSided, given.alphaCutoff, given.pbrMetallicRoughness.baseColorFactor = true, 0.25, { 1, 0.5, 0, 1 }
+    given.doubleSided, given.alphaCutoff, given.pbrMetallicRoughness.baseColorFactor =
+      true, 0.25, { 1, 0.5, 0, 1 }
     local meshes = assert(file:load()).meshes
     local texture = meshes[3].material.texture
     assert.same({ "image/png", gltf.PNG }, { texture.type, texture:bytes() })
     assert.same(
-      { name = "skin", color = { 1, 0.5, 0, 1 }, alpha = "mask", alpha_cutoff = 0.25, double_sided = true, texture = texture },
+      {
+        name = "skin",
+        color = { 1, 0.5, 0, 1 },
+        alpha = "mask",
+        alpha_cutoff = 0.25,
+        double_sided = true,
+        texture = texture,
+      },
       meshes[1].material
     )
   end)
@@ -208,7 +224,8 @@ describe("a glTF material", function()
 
   it("may use the specular model, or need extensions that only change the lighting", function()
     local file = gltf.everything()
-    file.json.extensionsRequired = { "KHR_materials_pbrSpecularGlossiness", "KHR_lights_punctual", "EXT_texture_webp" }
+    file.json.extensionsRequired =
+      { "KHR_materials_pbrSpecularGlossiness", "KHR_lights_punctual", "EXT_texture_webp" }
     local diffuse = { diffuseFactor = { 0, 1, 0, 1 }, diffuseTexture = { index = 0 } }
     file.json.materials[1] = { extensions = { KHR_materials_pbrSpecularGlossiness = diffuse } }
     file.json.textures[1] = { extensions = { EXT_texture_webp = { source = 0 } } }

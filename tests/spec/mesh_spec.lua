@@ -40,7 +40,10 @@ describe("a mesh built in Lua", function()
   it("moves with its joint when rigid", function()
     local mesh = triangle { joint = "elbow", name = "badge" }
     near({ 3, 1, 0 }, { mesh:deform(bent()):position(2) })
-    assert.same({ "badge", 2, 1, 0, false }, { mesh.name, mesh.joint, mesh.node, mesh.primitive, mesh.skinned })
+    assert.same(
+      { "badge", 2, 1, 0, false },
+      { mesh.name, mesh.joint, mesh.node, mesh.primitive, mesh.skinned }
+    )
     assert.same({ 2, 1 }, { mesh:influences(3) })
   end)
 
@@ -74,7 +77,8 @@ describe("a mesh built in Lua", function()
 
   it("gives skinning matrices as a list or into the host's memory", function()
     local first = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
-    local both = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 3, -3, 0, 1 }
+    local both =
+      { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 3, -3, 0, 1 }
     near(both, sleeve():matrices(bent()))
     local block, pointer = probe.memory(128)
     assert.equal(128, sleeve():matrices(bent(), pointer, 128))
@@ -85,7 +89,10 @@ describe("a mesh built in Lua", function()
 
   it("keeps its material", function()
     local mesh = triangle { material = { color = { 1, 0.5, 0 }, double_sided = true, alpha = "blend" } }
-    assert.same({ color = { 1, 0.5, 0, 1 }, double_sided = true, alpha = "blend", alpha_cutoff = 0.5 }, mesh.material)
+    assert.same(
+      { color = { 1, 0.5, 0, 1 }, double_sided = true, alpha = "blend", alpha_cutoff = 0.5 },
+      mesh.material
+    )
     assert.same(mesh.material, triangle({ material = mesh.material }).material)
   end)
 
@@ -144,7 +151,10 @@ describe("deformed vertices", function()
     local shape, triangles = vertices:version()
     assert.equal(vertices, mesh:deform(bent(), vertices))
     assert.same({ shape + 1, triangles }, { vertices:version() })
-    triangle({ positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 5, 5 }, indices = { 4, 2, 1 } }):deform(bent(), vertices)
+    triangle({ positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 5, 5 }, indices = { 4, 2, 1 } }):deform(
+      bent(),
+      vertices
+    )
     assert.same({ shape + 2, triangles + 1 }, { vertices:version() })
     assert.same({ 4, { 4, 2, 1 } }, { vertices:count(), vertices:indices() })
   end)
@@ -191,7 +201,10 @@ describe("a bad argument", function()
       { { indices = { 1, 2, 4 } }, "indices: expected a whole number from 1 to 3, got 4" },
       { { indices = { 1, 2 } }, "2 indices do not make whole triangles" },
       { { joint = "elbwo" }, 'did you mean "elbow"' },
-      { { joints = { 1, 1 }, weights = { 1, 1 } }, "joints: expected the same number for each of 3 vertices" },
+      {
+        { joints = { 1, 1 }, weights = { 1, 1 } },
+        "joints: expected the same number for each of 3 vertices",
+      },
       { { joints = three }, "weights: expected a number for each" },
       { { weights = three }, "joints: expected a table" },
       { { joints = three, weights = { 1, -1, 1 } }, "weights: entry 2 is negative" },
@@ -207,7 +220,10 @@ describe("a bad argument", function()
 
   it("that names a joint with no size is refused", function()
     raises(function()
-      poise.mesh(poise.skeleton { { scale = 0 } }, { positions = { 0, 0, 0 }, joints = { 1 }, weights = { 1 } })
+      poise.mesh(
+        poise.skeleton { { scale = 0 } },
+        { positions = { 0, 0, 0 }, joints = { 1 }, weights = { 1 } }
+      )
     end, "not finite")
   end)
 

@@ -23,7 +23,10 @@ describe("a model", function()
     file.json.animations[1].name = "Running_A"
     local loaded = assert(file:load())
     assert.same({ "Running_A", "clip_2", "clip_3" }, loaded.clip_names)
-    assert.same({ nil, 'model.glb: no clip "running_a" (did you mean "Running_A"?)' }, { loaded:clip("running_a") })
+    assert.same(
+      { nil, 'model.glb: no clip "running_a" (did you mean "Running_A"?)' },
+      { loaded:clip("running_a") }
+    )
     assert.same({ nil, "no clip 4 among 3" }, { loaded:clip(4) })
   end)
 
@@ -33,7 +36,10 @@ describe("a model", function()
       { { skeleton = skeleton, clips = { run = 1 } }, "clips.run: expected a poise.clip" },
       { { skeleton = skeleton, meshes = { clip() } }, "meshes[1]: expected a poise.mesh" },
       { { skeleton = skeleton, meshes = true }, "meshes: expected a table" },
-      { { skeleton = poise.skeleton { {} }, clips = { run = clip() } }, "clips.run: it was made for another skeleton" },
+      {
+        { skeleton = poise.skeleton { {} }, clips = { run = clip() } },
+        "clips.run: it was made for another skeleton",
+      },
     } do
       support.mentions(select(2, pcall(model.new, case[1])), case[2])
     end
@@ -44,14 +50,28 @@ describe("poise.load", function()
   it("raises for a bad argument", function()
     support.mentions(select(2, pcall(poise.load)), "path: expected a string")
     support.mentions(select(2, pcall(poise.load, "a\0b")), "zero byte")
-    support.mentions(select(2, pcall(poise.load, "a", { allow_outsied = true })), 'did you mean "allow_outside"')
+    support.mentions(
+      select(2, pcall(poise.load, "a", { allow_outsied = true })),
+      'did you mean "allow_outside"'
+    )
     support.mentions(select(2, pcall(poise.load, "a", { read = 1 })), "read: expected a function")
   end)
 
   it("survives a reader that raises, yields or loads another model", function()
     local bytes = gltf.everything():glb()
-    assert.same({ nil, "a.glb: a.glb" }, { poise.load("a.glb", { read = function(path) error(path, 0) end }) })
-    support.mentions(select(2, coroutine.wrap(poise.load)("a.glb", { read = coroutine.yield })), "a.glb: ", "yield")
+    assert.same(
+      { nil, "a.glb: a.glb" },
+      { poise.load("a.glb", {
+        read = function(path)
+          error(path, 0)
+        end,
+      }) }
+    )
+    support.mentions(
+      select(2, coroutine.wrap(poise.load)("a.glb", { read = coroutine.yield })),
+      "a.glb: ",
+      "yield"
+    )
     local function read()
       collectgarbage()
       return assert(gltf.load(bytes)) and bytes

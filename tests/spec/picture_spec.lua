@@ -10,7 +10,8 @@ local SIZE = 64
 local FRONT = { target = { 0, 1, 0 }, distance = 10, yaw = 0, pitch = 0, fov = 2 * math.deg(math.atan(0.2)) }
 local RED = { color = { 1, 0, 0, 1 } }
 
-local skeleton = poise.skeleton { { name = "base" }, { name = "top", parent = "base", position = { 0, 1, 0 } } }
+local skeleton =
+  poise.skeleton { { name = "base" }, { name = "top", parent = "base", position = { 0, 1, 0 } } }
 
 -- One unit square, facing +Z, around { 0, 1, 0 }.
 local function square(def)
@@ -43,7 +44,8 @@ pictures.describe("a picture", function()
       joints = { 1, 2, 1, 2, 1, 2, 1, 2 },
       weights = { 1, 0, 0.75, 0.25, 0.25, 0.75, 0, 1 },
     }
-    local pose = poise.pose(skeleton):set("top", { position = { 1, 1.5, 0 }, rotation = { 0, 0, -0.28, 0.96 } })
+    local pose =
+      poise.pose(skeleton):set("top", { position = { 1, 1.5, 0 }, rotation = { 0, 0, -0.28, 0.96 } })
     local in_shader = {
       red_in(function(canvas)
         canvas:meshes({ mesh }, pose)
@@ -121,7 +123,11 @@ pictures.describe("a picture", function()
 
   it("frames what is drawn when the camera leaves that out", function()
     local pixels = shoot(function(canvas)
-      canvas:meshes({ square { material = RED } }, poise.pose(skeleton), matrix.place({ 500, 0, -40 }, 0, 100))
+      canvas:meshes(
+        { square { material = RED } },
+        poise.pose(skeleton),
+        matrix.place({ 500, 0, -40 }, 0, 100)
+      )
     end, { yaw = 0, pitch = 0 })
     local count, x, y = pictures.find(pixels, SIZE, pictures.is_red)
     assert.is_true(count > 0.6 * SIZE * SIZE and count < 0.9 * SIZE * SIZE)
@@ -147,7 +153,10 @@ pictures.describe("a picture", function()
   end)
 
   it("says why it cannot be made", function()
-    support.mentions(select(2, viewer.sheet(support.folder() .. "/no/a.png", {}, type)), "no/a.png: No such file")
+    support.mentions(
+      select(2, viewer.sheet(support.folder() .. "/no/a.png", {}, type)),
+      "no/a.png: No such file"
+    )
     support.mentions(select(2, viewer.sheet("a.png", { size = { 9000, 10 } }, type)), "9000 by 10", "8192")
     local script = "print(require('poise.viewer').sheet('a.png', {}, type))"
     local _, output = shell.run { "env", "__EGL_VENDOR_LIBRARY_FILENAMES=", shell.lua, "-e", script }

@@ -26,11 +26,16 @@ end
 local function helix()
   local curves, step = {}, math.pi / 8
   local function control(angle, along)
-    return { math.cos(angle) - math.sin(angle) * along, 0.2 * (angle + along), math.sin(angle) + math.cos(angle) * along }
+    return {
+      math.cos(angle) - math.sin(angle) * along,
+      0.2 * (angle + along),
+      math.sin(angle) + math.cos(angle) * along,
+    }
   end
   for i = 1, 16 do
     local from, to = (i - 1) * step, i * step
-    curves[i] = poise.bezier(control(from, 0), control(from, step / 3), control(to, -step / 3), control(to, 0))
+    curves[i] =
+      poise.bezier(control(from, 0), control(from, step / 3), control(to, -step / 3), control(to, 0))
   end
   return poise.path(curves)
 end
@@ -116,7 +121,8 @@ describe("a ribbon", function()
   end)
 
   it("rounds z onto rings, with both ends pinned and the vertices in their own order", function()
-    local points = { { 0, 0, 0.995 }, { 0, 0, 0.504 }, { 0, 0, 1 }, { 0, 0, 0.005 }, { 0, 0, 0.5 }, { 0, 0, 0 } }
+    local points =
+      { { 0, 0, 0.995 }, { 0, 0, 0.504 }, { 0, 0, 1 }, { 0, 0, 0.005 }, { 0, 0, 0.5 }, { 0, 0, 0 } }
     local vertices = ribbon(points, nil, { rounding = 0.01 }):deform(poise.path { line(0, 0, 1) })
     for i, z in ipairs { 1, 0.5, 1, 0, 0.5, 0 } do
       near({ 0, 0, z }, { vertices:position(i) })
@@ -155,7 +161,9 @@ describe("a ribbon", function()
 
   it("reports running out of memory, and leaks nothing", function()
     support.fail_each_allocation(function()
-      return ribbon({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0, 1 } }):deform(poise.path { line(0, 0, 1) }:range(0.2, 0.8))
+      return ribbon({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0, 1 } }):deform(
+        poise.path { line(0, 0, 1) }:range(0.2, 0.8)
+      )
     end)
   end)
 end)

@@ -51,7 +51,16 @@ describe("guessing clips", function()
   it("takes the plainest name for each role", function()
     assert.same(
       { idle = "Armature|Idle", walk = "MM_Walk_Fwd", run = "jog01", sit = "SittingIdle" },
-      by_name("Armature|Idle", "Idle_Torch", "MM_Walk_Fwd", "MM_Walk_Injured", "Sprint", "jog01", "SitDown", "SittingIdle")
+      by_name(
+        "Armature|Idle",
+        "Idle_Torch",
+        "MM_Walk_Fwd",
+        "MM_Walk_Injured",
+        "Sprint",
+        "jog01",
+        "SitDown",
+        "SittingIdle"
+      )
     )
   end)
 

@@ -31,15 +31,17 @@ end
 
 local function base64(bytes)
   local digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-  return (bytes:gsub("..?.?", function(group)
-    local a, b, c = group:byte(1, 3)
-    local bits, text = a * 65536 + (b or 0) * 256 + (c or 0), ""
-    for place = 0, #group do
-      local digit = math.floor(bits / 64 ^ (3 - place)) % 64 + 1
-      text = text .. digits:sub(digit, digit)
-    end
-    return text .. ("="):rep(3 - #group)
-  end))
+  return (
+    bytes:gsub("..?.?", function(group)
+      local a, b, c = group:byte(1, 3)
+      local bits, text = a * 65536 + (b or 0) * 256 + (c or 0), ""
+      for place = 0, #group do
+        local digit = math.floor(bits / 64 ^ (3 - place)) % 64 + 1
+        text = text .. digits:sub(digit, digit)
+      end
+      return text .. ("="):rep(3 - #group)
+    end)
+  )
 end
 
 function gltf.data_uri(bytes)
@@ -88,7 +90,10 @@ end
 function File:view(bytes, stride)
   local offset = #self.binary
   self.binary = padded(self.binary .. bytes, "\0")
-  return self:add("bufferViews", { buffer = 0, byteOffset = offset, byteLength = #bytes, byteStride = stride })
+  return self:add(
+    "bufferViews",
+    { buffer = 0, byteOffset = offset, byteLength = #bytes, byteStride = stride }
+  )
 end
 
 function File:accessor(kind, numbers, component, normalized)
@@ -130,7 +135,12 @@ end
 
 function File:glb()
   local text = padded(self:text(nil), " ")
-  local chunks = pack_integer(#text, 4) .. "JSON" .. text .. pack_integer(#self.binary, 4) .. "BIN\0" .. self.binary
+  local chunks = pack_integer(#text, 4)
+    .. "JSON"
+    .. text
+    .. pack_integer(#self.binary, 4)
+    .. "BIN\0"
+    .. self.binary
   return "glTF" .. gltf.pack({ 2, 12 + #chunks }, gltf.UINT) .. chunks
 end
 
@@ -154,10 +164,14 @@ gltf.PNG = "\137PNG\r\n\26\n"
 -- One small file with most of what glTF can hold.
 function gltf.everything()
   local file = gltf.new {
-    nodes = { { name = "root", children = { 1 }, matrix = gltf.IDENTITY }, { name = "tip", translation = { 0, 1, 0 } } },
+    nodes = {
+      { name = "root", children = { 1 }, matrix = gltf.IDENTITY },
+      { name = "tip", translation = { 0, 1, 0 } },
+    },
   }
   local primitive, node = file:mesh(gltf.TRIANGLE, { name = "body", weights = { 0.5 } })
-  node.skin = file:add("skins", { joints = { 1 }, inverseBindMatrices = file:accessor("MAT4", gltf.IDENTITY) })
+  node.skin =
+    file:add("skins", { joints = { 1 }, inverseBindMatrices = file:accessor("MAT4", gltf.IDENTITY) })
   local attributes = primitive.attributes
   attributes.NORMAL = file:accessor("VEC3", { 0, 0, 1, 0, 0, 1, 0, 0, 1 })
   attributes.TEXCOORD_0 = file:accessor("VEC2", { 0, 0, 255, 0, 0, 255 }, gltf.UBYTE, true)
@@ -170,19 +184,27 @@ function gltf.everything()
     indices = { bufferView = file:view("\2"), componentType = gltf.UBYTE },
     values = { bufferView = file:view(gltf.pack { 0, 0, 2 }) },
   }
-  local offsets = file:add("accessors", { type = "VEC3", componentType = gltf.FLOAT, count = 3, sparse = sparse })
+  local offsets =
+    file:add("accessors", { type = "VEC3", componentType = gltf.FLOAT, count = 3, sparse = sparse })
   primitive.targets = { { POSITION = offsets, NORMAL = attributes.NORMAL } }
 
   local texture = {
     index = file:add("textures", { source = file:add("images", { bufferView = file:view(gltf.PNG) }) }),
     extensions = { KHR_texture_transform = { scale = { 2, 2 }, rotation = 1 } },
   }
-  primitive.material =
-    file:add("materials", { name = "skin", alphaMode = "MASK", pbrMetallicRoughness = { baseColorTexture = texture } })
+  primitive.material = file:add(
+    "materials",
+    { name = "skin", alphaMode = "MASK", pbrMetallicRoughness = { baseColorTexture = texture } }
+  )
   file:add("nodes", { mesh = node.mesh, skin = node.skin })
   file:add("nodes", { mesh = node.mesh, rotation = { 0, 1, 0, 0 }, scale = { 1, -2, 1 } })
 
-  file:animate(1, "rotation", { 0, 1 }, file:accessor("VEC4", { 0, 0, 0, 127, 127, 0, 0, 0 }, gltf.BYTE, true))
+  file:animate(
+    1,
+    "rotation",
+    { 0, 1 },
+    file:accessor("VEC4", { 0, 0, 0, 127, 127, 0, 0, 0 }, gltf.BYTE, true)
+  )
   file:animate(1, "scale", { 0.5 }, file:accessor("VEC3", gltf.TRIANGLE), "CUBICSPLINE")
   file:animate(2, "weights", { 0, 1, 2 }, file:accessor("SCALAR", { 0, 1, 0 }), "STEP")
   return file
@@ -211,7 +233,13 @@ function gltf.compressed()
     local normalized = component == gltf.BYTE or component == gltf.SHORT
     return file:add(
       "accessors",
-      { bufferView = view, type = kind, componentType = component, normalized = normalized, count = packing.count }
+      {
+        bufferView = view,
+        type = kind,
+        componentType = component,
+        normalized = normalized,
+        count = packing.count,
+      }
     )
   end
   local function filtered(filter, count, stride)
@@ -222,10 +250,19 @@ function gltf.compressed()
     NORMAL = accessor(PACKED.normals, "VEC3", gltf.BYTE, filtered("OCTAHEDRAL", 3, 4)),
   }
   for _, mode in ipairs { "TRIANGLES", "INDICES" } do
-    local indices = accessor(PACKED[mode:lower()], "SCALAR", gltf.USHORT, { mode = mode, count = 3, byteStride = 2 })
-    file:add("nodes", { mesh = file:add("meshes", { primitives = { { attributes = attributes, indices = indices } } }) })
+    local indices =
+      accessor(PACKED[mode:lower()], "SCALAR", gltf.USHORT, { mode = mode, count = 3, byteStride = 2 })
+    file:add(
+      "nodes",
+      { mesh = file:add("meshes", { primitives = { { attributes = attributes, indices = indices } } }) }
+    )
   end
-  file:animate(0, "rotation", { 0, 1 }, accessor(PACKED.rotations, "VEC4", gltf.SHORT, filtered("QUATERNION", 2, 8)))
+  file:animate(
+    0,
+    "rotation",
+    { 0, 1 },
+    accessor(PACKED.rotations, "VEC4", gltf.SHORT, filtered("QUATERNION", 2, 8))
+  )
   return file
 end
 

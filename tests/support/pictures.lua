@@ -8,7 +8,9 @@ pictures.built = pcall(require, "poise_viewer")
 -- Like `describe`, but skipped in a build without the viewer. CI must have it, unless it asked not to.
 function pictures.describe(name, block)
   if pictures.built then return busted.describe(name, block) end
-  if os.getenv("NO_VIEWER") or not os.getenv("CI") then return busted.pending(name .. " (skipped: no viewer)") end
+  if os.getenv("NO_VIEWER") or not os.getenv("CI") then
+    return busted.pending(name .. " (skipped: no viewer)")
+  end
   busted.it(name, function()
     error("CI needs the viewer")
   end)

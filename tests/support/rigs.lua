@@ -164,7 +164,9 @@ local function add_leg(plan, side, parent)
 end
 
 local function add_costume(plan, hips, chest, head)
-  if plan.tail then add_strand(plan, "Tail", hips, step(hips.at, { 0, 0, -1 }, 0.1), { 0, -0.6, -0.8 }, 0.9, 6) end
+  if plan.tail then
+    add_strand(plan, "Tail", hips, step(hips.at, { 0, 0, -1 }, 0.1), { 0, -0.6, -0.8 }, 0.9, 6)
+  end
   for side = -1, 1, 2 do
     if plan.wings then
       local root = vector.add(chest.at, { side * 0.07, 0.08, -0.12 })

@@ -13,7 +13,8 @@ function shell.run(words)
     quoted[i] = support.quote(word)
   end
   local command = "%s >%s/out 2>%s/errors; echo $?"
-  local pipe = assert(io.popen(command:format(table.concat(quoted, " "), support.quote(folder), support.quote(folder))))
+  local pipe =
+    assert(io.popen(command:format(table.concat(quoted, " "), support.quote(folder), support.quote(folder))))
   local status = tonumber(pipe:read("*a"))
   pipe:close()
   return status, support.read(folder .. "/out"), support.read(folder .. "/errors")
@@ -32,7 +33,8 @@ function shell.in_comma_locale(script)
     assert.equal(0, (shell.run { "localedef", "-i", "de_DE", "-f", "ISO-8859-1", locales .. "/de_DE" }))
   end
   local prelude = "assert(os.setlocale('de_DE')) "
-  local status, output, errors = shell.run { "env", "LOCPATH=" .. locales, shell.lua, "-e", prelude .. script }
+  local status, output, errors =
+    shell.run { "env", "LOCPATH=" .. locales, shell.lua, "-e", prelude .. script }
   assert.equal(0, status, errors)
   return output
 end

@@ -61,7 +61,9 @@ local function append(text, node, field)
     text = splice(text, at, at - 1, indent .. field .. "," .. newline)
     return final and not final.separator and splice(text, final.last + 1, final.last, ",") or text
   end
-  if final and final.separator then return splice(text, final.separator + 1, final.separator, " " .. field .. ",") end
+  if final and final.separator then
+    return splice(text, final.separator + 1, final.separator, " " .. field .. ",")
+  end
   if final then return splice(text, final.last + 1, final.last, ", " .. field) end
   return splice(text, node.first + 1, node.first, " " .. field .. (node.last == node.first + 1 and " " or ""))
 end
@@ -84,7 +86,9 @@ end
 ---@return string? why
 local function set(text, root, path, value)
   local node, depth = follow(root, path)
-  if node.kind == "computed" or (node.open and node.kind == "table") then return nil, "the script computes it" end
+  if node.kind == "computed" or (node.open and node.kind == "table") then
+    return nil, "the script computes it"
+  end
   if depth == #path then
     if node.kind == "string" or (node.kind == "table" and not is_plain_list(text, node)) then
       return nil, "it is not written as plain numbers"

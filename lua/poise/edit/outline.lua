@@ -62,7 +62,9 @@ local function key_of(source, from)
     local closer = source.partners[from]
     return expression(source, from + 1, closer - 1).value or false, closer + 2
   end
-  if tokens[from].kind == "name" and tokens[from + 1].kind == "=" then return spelling(source, from), from + 2 end
+  if tokens[from].kind == "name" and tokens[from + 1].kind == "=" then
+    return spelling(source, from), from + 2
+  end
   return nil, from
 end
 
@@ -91,7 +93,11 @@ local function read_fields(source, node, from, closer)
       -- It may be any key, so it may replace any field before it.
       fields, node.open = {}, true
     end
-    node.final = { first = tokens[from].first, last = value.last, separator = stop < closer and tokens[stop].last or nil }
+    node.final = {
+      first = tokens[from].first,
+      last = value.last,
+      separator = stop < closer and tokens[stop].last or nil,
+    }
     from = stop + 1
   end
   for i, value in ipairs(list) do
@@ -134,7 +140,9 @@ local function declaration(source, use)
     if tokens[i].kind == "name" and spelling(source, i) == name then mentions[#mentions + 1] = i end
   end
   local i = #mentions == 1 and mentions[1] or 1
-  if i == 1 or tokens[i - 1].kind ~= "local" or tokens[i + 1].kind ~= "=" or tokens[i + 2].kind ~= "{" then return end
+  if i == 1 or tokens[i - 1].kind ~= "local" or tokens[i + 1].kind ~= "=" or tokens[i + 2].kind ~= "{" then
+    return
+  end
   for opener, closer in pairs(source.partners) do
     if opener < i and i < closer then return end
   end
@@ -158,5 +166,6 @@ return function(text, name)
   local from, to = (source.returns[1] or 0) + 1, #source.tokens - 1
   if to > 0 and source.tokens[to].kind == ";" then to = to - 1 end
   if #source.returns ~= 1 or from > to then return { kind = "computed", first = start, last = #text } end
-  return from == to and source.tokens[to].kind == "name" and declaration(source, to) or expression(source, from, to)
+  return from == to and source.tokens[to].kind == "name" and declaration(source, to)
+    or expression(source, from, to)
 end

@@ -45,7 +45,9 @@ end
 ---@return string? kind nil for a comment
 ---@return integer last
 local function scan(text, at)
-  if text:find("^%-%-", at) then return nil, long_bracket(text, at + 2) or text:match("^[^\r\n]*()", at) - 1 end
+  if text:find("^%-%-", at) then
+    return nil, long_bracket(text, at + 2) or text:match("^[^\r\n]*()", at) - 1
+  end
   if text:find("^%.?[0-9]", at) then return "number", numeral(text, at) end
   if text:find("^[\"']", at) then return "string", quoted(text, at) end
   local word = text:match("^[A-Za-z_\128-\255][0-9A-Za-z_\128-\255]*", at)

@@ -34,8 +34,22 @@ function tea.steps(arm)
     { "delay", vector = "sway", seconds = "delay", into = "late_sway" },
 
     -- When you lean, your arms come with you.
-    { "lean", joint = arm.chest, along = arm.up, toward = { 0, 0, 1 }, amount = "lean_offset", into = "leaning" },
-    { "lean", joint = arm.chest, along = arm.outward, toward = { 0, 1, 0 }, amount = "tilt_offset", into = "tilting" },
+    {
+      "lean",
+      joint = arm.chest,
+      along = arm.up,
+      toward = { 0, 0, 1 },
+      amount = "lean_offset",
+      into = "leaning",
+    },
+    {
+      "lean",
+      joint = arm.chest,
+      along = arm.outward,
+      toward = { 0, 1, 0 },
+      amount = "tilt_offset",
+      into = "tilting",
+    },
 
     {
       "sum",
@@ -49,14 +63,38 @@ function tea.steps(arm)
       },
       into = "target",
     },
-    { "sip", hand = arm.side, head = arm.head, mouth = arm.mouth, rim = "rim", pitch = "pitch", by = "to_mouth", target = "target" },
+    {
+      "sip",
+      head = arm.head,
+      mouth = arm.mouth,
+      rim = "rim",
+      pitch = "pitch",
+      by = "to_mouth",
+      target = "target",
+    },
     { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
 
     -- Take the pose, reach for the target, and level the cup.
     { "overlay", pose = arm.pose, mask = { arm.upper } },
     arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation },
-    { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist, target = "target", pole = "pole", weight = "ik" },
-    { "level", hand = arm.side, pitch = "pitch", swing = "wrist.swing", twist = "wrist.twist", weight = "level" },
+    {
+      "limb",
+      root = arm.upper,
+      mid = arm.forearm,
+      tip = arm.tip,
+      point = arm.wrist,
+      target = "target",
+      pole = "pole",
+      weight = "ik",
+    },
+    {
+      "level",
+      hand = arm.side,
+      pitch = "pitch",
+      swing = "wrist.swing",
+      twist = "wrist.twist",
+      weight = "level",
+    },
   }
 end
 

@@ -101,7 +101,8 @@ local function add_flesh(meshes, pose, bones, holders)
     for _, mesh in ipairs(meshes) do
       local vertices = mesh.skinned == with_skin and mesh:deform(pose)
       for i = 1, vertices and vertices:count() or 0, math.floor(total / MOST_VERTICES) + 1 do
-        local bone, point = bones[with_skin and heaviest(mesh:influences(i)) or mesh.joint], { vertices:position(i) }
+        local bone, point =
+          bones[with_skin and heaviest(mesh:influences(i)) or mesh.joint], { vertices:position(i) }
         if holders[bone] then bone = bone.parent end
         if with_skin then bone.is_skinned = true end
         if with_skin or not bone.is_skinned then bone.points[#bone.points + 1] = point end

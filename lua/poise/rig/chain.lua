@@ -41,9 +41,11 @@ end
 ---@param bone poise.rig.Bone
 ---@return poise.rig.Bone?
 function chain.next(bone)
-  return (body.best(chain.branches(bone), function(child)
-    return child.bulk + vector.distance(child.at, bone.at)
-  end))
+  return (
+    body.best(chain.branches(bone), function(child)
+      return child.bulk + vector.distance(child.at, bone.at)
+    end)
+  )
 end
 
 ---Whether three or more like branches spread from a bone, as fingers do from a hand.

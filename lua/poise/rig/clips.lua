@@ -38,7 +38,8 @@ end
 local function claim(name, role)
   local strongest, details = 0, 0
   for _, word in ipairs(words_of(name)) do
-    local is_rival = role ~= "sit" and CLAIMS.sit[word] or role == "idle" and (CLAIMS.walk[word] or CLAIMS.run[word])
+    local is_rival = role ~= "sit" and CLAIMS.sit[word]
+      or role == "idle" and (CLAIMS.walk[word] or CLAIMS.run[word])
     if WORDS[word] == "other" or is_rival then return nil end
     strongest = math.max(strongest, CLAIMS[role][word] or 0)
     local detail = role == "sit" and SIT_DETAILS[word]

@@ -61,7 +61,8 @@ function facing.guess(arms, legs, given)
     for side, limb in ipairs(pair and pair.limbs or {}) do
       local says, is_right = limb[1].says, (side == 1) == (right[either.axis] < 0)
       local named = (says.right and 0.25 or 0) - (says.left and 0.25 or 0)
-      local told = (given["right" .. suffix] == limb and 0.8 or 0) - (given["left" .. suffix] == limb and 0.8 or 0)
+      local told = (given["right" .. suffix] == limb and 0.8 or 0)
+        - (given["left" .. suffix] == limb and 0.8 or 0)
       votes = votes + vote_of(limb, ahead) + (is_right and 1 or -1) * (named + told)
     end
   end

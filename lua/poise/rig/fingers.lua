@@ -47,7 +47,11 @@ end
 ---@return number[]
 local function fingertip(shape, last, before)
   local along = body.to_local(shape, before, last.at)
-  return body.to_model(shape, last, vector.scale(along, last.parent == before and #before.children == 1 and 0.85 or 0.4))
+  return body.to_model(
+    shape,
+    last,
+    vector.scale(along, last.parent == before and #before.children == 1 and 0.85 or 0.4)
+  )
 end
 
 ---@param shape poise.rig.Body

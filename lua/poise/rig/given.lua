@@ -15,7 +15,9 @@ given.LIMBS = { "right_arm", "left_arm", "right_leg", "left_leg" }
 ---@return poise.rig.Bone[]?
 ---@return string? message
 local function read_chain(shape, references)
-  if #references < 1 or #references > 3 then return nil, ("needs one to three joints, not %d"):format(#references) end
+  if #references < 1 or #references > 3 then
+    return nil, ("needs one to three joints, not %d"):format(#references)
+  end
   local bones = {}
   for i, reference in ipairs(references) do
     local id, message = shape.skeleton:joint(reference)

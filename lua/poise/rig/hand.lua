@@ -47,9 +47,10 @@ end
 ---@return number[]
 local function usual_thumb(shape, limb, along, outward, ahead)
   local shoulder, last = limb[1].parent or limb[1], limb[#limb]
-  local is_bound = shoulder.inverse_bind and #body.filter(limb, function(bone)
-    return bone.inverse_bind
-  end) == #limb
+  local is_bound = shoulder.inverse_bind
+    and #body.filter(limb, function(bone)
+      return bone.inverse_bind
+    end) == #limb
 
   ---@param bone poise.rig.Bone
   ---@param direction number[]
@@ -64,7 +65,9 @@ local function usual_thumb(shape, limb, along, outward, ahead)
     local onward = as_bound(bone, limb[i + 1] and heading(bone.at, limb[i + 1].at, along) or along)
     pointing, thumb = onward, quat.rotate(quat.between(pointing, onward), thumb)
   end
-  if is_bound then thumb = matrix.apply({ shape.pose:matrix(last.id) }, matrix.apply(last.inverse_bind, thumb)) end
+  if is_bound then
+    thumb = matrix.apply({ shape.pose:matrix(last.id) }, matrix.apply(last.inverse_bind, thumb))
+  end
   return square_to(thumb, along)
 end
 
@@ -177,7 +180,10 @@ local function measure_fingers(limb, digits, thumb, mitten, side)
   local palm = vector.scale(vector.cross(across, along), side)
   return {
     wrist = wrist,
-    grip = vector.add(middle, vector.add(vector.scale(palm, 0.27 * reach), vector.scale(along, -0.08 * reach))),
+    grip = vector.add(
+      middle,
+      vector.add(vector.scale(palm, 0.27 * reach), vector.scale(along, -0.08 * reach))
+    ),
     along = along,
     across = across,
     length = vector.distance(wrist, middle) + reach,
@@ -228,7 +234,9 @@ function hand.twists(limb, wrist)
   table.insert(open, 1, forearm)
   for _, bone in ipairs(open) do
     local share, offset = chain.project(bone.at, forearm.at, wrist)
-    local is_inside = share > -0.05 and share < 1.05 and vector.length(offset) < 0.05 * vector.distance(forearm.at, wrist)
+    local is_inside = share > -0.05
+      and share < 1.05
+      and vector.length(offset) < 0.05 * vector.distance(forearm.at, wrist)
     if bone ~= limb[3] and is_inside and not bone.says.control then
       local shows = (bone.flesh > 0 or forearm.flesh == 0 or bone.says.twist) and not bone.says.marker
       if shows and share > 0.05 then twists[#twists + 1] = { joint = bone.id, share = math.min(share, 1) } end

@@ -92,12 +92,16 @@ end
 local function assign_sides(shape, pair, kind, told, right)
   local sides = { right = told["right_" .. kind.word], left = told["left_" .. kind.word] }
   local first = pair and right[pair.axis] > 0 and 2 or 1
-  if pair and (pair.limbs[first] == sides.left or pair.limbs[3 - first] == sides.right) then first = 3 - first end
+  if pair and (pair.limbs[first] == sides.left or pair.limbs[3 - first] == sides.right) then
+    first = 3 - first
+  end
   for i, side in ipairs(SIDES) do
     local limb = pair and pair.limbs[i == 1 and first or 3 - first] or limbs.named(shape, kind, side)
     local other = sides[SIDES[3 - i]]
     local fork = limb and other and body.fork(limb[1], other[1])
-    if limb and not (other and (fork == limb[1] or fork == other[1])) then sides[side] = sides[side] or limb end
+    if limb and not (other and (fork == limb[1] or fork == other[1])) then
+      sides[side] = sides[side] or limb
+    end
   end
   return sides
 end
@@ -112,7 +116,9 @@ local function list_doubts(found, sure_of_facing)
   end
   for _, key in ipairs(given.LIMBS) do
     local side, word = key:match("(.*)_(.*)")
-    if not found[word .. "s"][side] then doubts[key] = ("found no %s %s: set joints.%s"):format(side, word, key) end
+    if not found[word .. "s"][side] then
+      doubts[key] = ("found no %s %s: set joints.%s"):format(side, word, key)
+    end
   end
   if not sure_of_facing then doubts.facing = "cannot tell its front from its back: set facing" end
   return doubts
@@ -124,7 +130,8 @@ end
 ---@param told_facing string?
 ---@return poise.Rig
 local function guess(shape, told_trunk, told, told_facing)
-  local arm_pair, leg_pair = limbs.find(shape, told.right_arm or told.left_arm, told.right_leg or told.left_leg)
+  local arm_pair, leg_pair =
+    limbs.find(shape, told.right_arm or told.left_arm, told.right_leg or told.left_leg)
   local name, sure = told_facing, true
   if not name then
     name, sure = facing.guess(arm_pair, leg_pair, told)

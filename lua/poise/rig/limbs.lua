@@ -36,7 +36,9 @@ local function match(a, b, height)
       local bone = vector.distance(a[i].at, a[i - 1].at)
       length, difference = length + bone, difference + math.abs(bone - vector.distance(b[i].at, b[i - 1].at))
     end
-    if not gap and vector.distance(a[i].at, b[i].at) > 0.02 * height then gap = vector.sub(b[i].at, a[i].at) end
+    if not gap and vector.distance(a[i].at, b[i].at) > 0.02 * height then
+      gap = vector.sub(b[i].at, a[i].at)
+    end
   end
   if not gap or difference > 0.3 * length then return nil end
   local axis = math.abs(gap[1]) >= math.abs(gap[3]) and 1 or 3
@@ -135,7 +137,12 @@ local function score_legs(pair, shape)
   if drop < 0.25 or clearance > 0.4 or pair.length < 0.08 * shape.height then return nil end
   local a, b = pair.limbs[1], pair.limbs[2]
   local spread = vector.distance(limbs.tip(a), limbs.tip(b)) - vector.distance(a[1].at, b[1].at)
-  return pair.score + drop - 5 * clearance - 3 * math.max(rise - 0.6, 0) - off_plane(pair) - spread / pair.length
+  return pair.score
+    + drop
+    - 5 * clearance
+    - 3 * math.max(rise - 0.6, 0)
+    - off_plane(pair)
+    - spread / pair.length
 end
 
 ---Arms start well above the legs but below hair and ears, and lie in the body's plane, unlike wings.
@@ -145,7 +152,9 @@ end
 ---@return number?
 local function score_arms(pair, shape, legs)
   local rise = (pair.root[2] - shape.floor) / shape.height
-  if legs and (pair.axis ~= legs.axis or pair.root[2] - legs.root[2] < 0.08 * shape.height) then return nil end
+  if legs and (pair.axis ~= legs.axis or pair.root[2] - legs.root[2] < 0.08 * shape.height) then
+    return nil
+  end
   if pair.length == 0 then return pair.score - 1 - rise end
   if pair.length < 0.1 * shape.height then return nil end
   local last = pair.limbs[1][#pair.limbs[1]]
@@ -185,7 +194,9 @@ end
 function limbs.named(shape, kind, side)
   local first = body.best(shape.order, function(bone)
     local says = bone.says
-    if says[side] and (says[kind.words[1]] or says[kind.word]) and not says.twist then return chain.rank(bone) end
+    if says[side] and (says[kind.words[1]] or says[kind.word]) and not says.twist then
+      return chain.rank(bone)
+    end
   end)
   if not first then return nil end
   local bones, limb = chain.trace(first), {}

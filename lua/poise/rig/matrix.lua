@@ -20,7 +20,10 @@ function matrix.undo(m, v)
   local x, y, z = { m[1], m[2], m[3] }, { m[5], m[6], m[7] }, { m[9], m[10], m[11] }
   local yz, zx, xy = vector.cross(y, z), vector.cross(z, x), vector.cross(x, y)
   local volume = vector.dot(x, yz)
-  return vector.scale({ vector.dot(v, yz), vector.dot(v, zx), vector.dot(v, xy) }, volume ~= 0 and 1 / volume or 0)
+  return vector.scale(
+    { vector.dot(v, yz), vector.dot(v, zx), vector.dot(v, xy) },
+    volume ~= 0 and 1 / volume or 0
+  )
 end
 
 return matrix

@@ -31,7 +31,8 @@ local function measure(pose, rig)
   local ahead, length, points, lap = facing.AHEAD[rig.facing], rig.legs.right.length, {}, 1
   for i, leg in ipairs { rig.legs.right, rig.legs.left } do
     points[i] = place(pose, leg.foot or leg.shin or leg.thigh, leg.ankle)
-    local thigh = vector.sub(leg.shin and { pose:position(leg.shin) } or points[i], { pose:position(leg.thigh) })
+    local thigh =
+      vector.sub(leg.shin and { pose:position(leg.shin) } or points[i], { pose:position(leg.thigh) })
     lap = math.min(lap, vector.dot(vector.unit(thigh), ahead))
   end
   for _, side in ipairs { "right", "left" } do
@@ -77,7 +78,8 @@ function motion.classify(model, rig, clip)
   local ahead, behind, travel, forward, stand, upright, moved = 0, 0, 0, 0, 0, 1, 0
   for i, frame in ipairs(frames) do
     local step = frame.stride - frames[math.max(i - 1, 1)].stride
-    ahead, behind, travel = math.max(ahead, frame.stride), math.max(behind, -frame.stride), travel + math.abs(step)
+    ahead, behind, travel =
+      math.max(ahead, frame.stride), math.max(behind, -frame.stride), travel + math.abs(step)
     -- Going forward, the foot that is lifted is the one that gains.
     forward = forward + step * frame.lift
     stand, upright = stand + frame.stand / #frames, math.min(upright, frame.upright)
@@ -87,10 +89,13 @@ function motion.classify(model, rig, clip)
   if last.lap > 0.8 then return "sit", -moved end
   local repeats = math.abs(first.stride - last.stride) < 0.25 * (ahead + behind)
   local is_even = math.min(ahead, behind) > math.max(0.2, 0.6 * math.max(ahead, behind))
-  if repeats and is_even and stand > 0.7 and forward > -0.02 * travel then return "gait", travel / clip.duration end
+  if repeats and is_even and stand > 0.7 and forward > -0.02 * travel then
+    return "gait", travel / clip.duration
+  end
   -- A clip that does not move at all is a pose for the rigger.
   if stand > 0.85 and moved > 1e-3 and moved < 0.3 and travel < 0.3 then
-    return "idle", stand - moved - math.abs(first.stride) - (first.points[3] and first.points[3][2] or 0) / rig.height
+    return "idle",
+      stand - moved - math.abs(first.stride) - (first.points[3] and first.points[3][2] or 0) / rig.height
   end
 end
 

@@ -17,7 +17,9 @@ local function junction(sides)
   local fork = only.parent
   if fork.parent and #fork.children == 1 and (fork.says.clavicle or #fork.parent.children > 1) then
     local is_aside = math.abs(fork.at[1] - fork.parent.at[1]) + math.abs(fork.at[3] - fork.parent.at[3])
-    if fork.says.clavicle or is_aside > 0.2 * vector.distance(fork.at, fork.parent.at) then fork = fork.parent end
+    if fork.says.clavicle or is_aside > 0.2 * vector.distance(fork.at, fork.parent.at) then
+      fork = fork.parent
+    end
   end
   return fork, { fork.at[1], only.at[2], fork.at[3] }
 end
@@ -34,7 +36,11 @@ local function climb(first, in_limb, aside, height)
     spine[#spine + 1] = bone
     local below = bone.at[2]
     bone = body.best(bone.children, function(child)
-      if in_limb[child] or child.top <= below or aside(child) > 0.03 + 0.3 * (child.at[2] - below) / height then
+      if
+        in_limb[child]
+        or child.top <= below
+        or aside(child) > 0.03 + 0.3 * (child.at[2] - below) / height
+      then
         return nil
       end
       return chain.rank(child) + (child.says.neck and 1 or 0) + child.top / height - 4 * aside(child)
@@ -119,7 +125,11 @@ function trunk.find(shape, arms, legs, right, given)
       return bone ~= head and bone.at[2] <= level
     end)
     hips, chest = nearest(back, seat) or hips, back[#back] or chest
-  elseif chest and chest.parent and (chest.says.neck or (chest.at[2] > level and head and head.parent == chest)) then
+  elseif
+    chest
+    and chest.parent
+    and (chest.says.neck or (chest.at[2] > level and head and head.parent == chest))
+  then
     -- 3ds Max hangs the clavicles from the neck, and the thighs from the spine.
     chest = chest.parent
   end

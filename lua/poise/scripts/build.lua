@@ -47,7 +47,8 @@ function Build:node(make, name)
   local named = self.nodes[make]
   if named[name] then return named[name] end
   -- This stands until it is made, for anything that comes round to it again.
-  named[name] = { make = make, name = name, needs = {}, failure = name .. ": it needs itself, through require" }
+  named[name] =
+    { make = make, name = name, needs = {}, failure = name .. ": it needs itself, through require" }
   for _, build in ipairs(self.earlier) do
     local old = build.nodes[make] and build.nodes[make][name]
     if self:still_holds(old) then
@@ -173,7 +174,12 @@ function Build:refuse(file, problems)
   local root, lines = outline(text, file), {}
   for i, problem in ipairs(problems) do
     local line, key = line_of(text, root, problem.path), spell.path(problem.path)
-    lines[i] = ("%s%s: %s%s"):format(file, line and ":" .. line or "", key == "" and "" or key .. ": ", problem.message)
+    lines[i] = ("%s%s: %s%s"):format(
+      file,
+      line and ":" .. line or "",
+      key == "" and "" or key .. ": ",
+      problem.message
+    )
   end
   error(table.concat(lines, "\n"), 0)
 end

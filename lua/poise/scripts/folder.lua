@@ -27,7 +27,14 @@ Folder.__index = Folder
 ---@param budget poise.Budget
 ---@return poise.Folder
 function Folder.new(path, source, budget)
-  local fields = { path = paths.tidy(path), source = source, budget = budget, reader = core.reader(), watched = {}, last_seen = {} }
+  local fields = {
+    path = paths.tidy(path),
+    source = source,
+    budget = budget,
+    reader = core.reader(),
+    watched = {},
+    last_seen = {},
+  }
   return setmetatable(fields, Folder)
 end
 

@@ -12,7 +12,8 @@ local FUNCTIONS = "assert error getmetatable ipairs next pairs pcall print raweq
 local LIBRARIES = { "math", "string", "table", "utf8" }
 
 -- Ours that a script may require, besides "poise".
-local MODULES = { ["poise.holds.tea"] = true, ["poise.quat"] = true, ["poise.shapes"] = true, ["poise.vector"] = true }
+local MODULES =
+  { ["poise.holds.tea"] = true, ["poise.quat"] = true, ["poise.shapes"] = true, ["poise.vector"] = true }
 
 ---@class poise.Budget
 ---@field load number instructions for running one script
@@ -107,7 +108,9 @@ end
 ---@type poise.Maker
 function sandbox.run(build, file)
   local text = build:text(file) or error(file .. ": no such file", 0)
-  if text:find("^\255\254") or text:find("^\254\255") then error(file .. ": it is saved as UTF-16: save it as UTF-8", 0) end
+  if text:find("^\255\254") or text:find("^\254\255") then
+    error(file .. ": it is saved as UTF-16: save it as UTF-8", 0)
+  end
   local source = text:gsub("^\239\187\191", ""):gsub("^#", "--")
   local chunk, message = compat.load(source, "=" .. file, environment_for(build.folder, file))
   if not chunk then error(with_place(message, file), 0) end
@@ -122,7 +125,9 @@ end
 ---@return table
 function sandbox.read(build, file, shape, problems)
   local value = build:get(sandbox.run, file)
-  if type(value) ~= "table" then error(("%s: expected it to return a table, got %s"):format(file, type(value)), 0) end
+  if type(value) ~= "table" then
+    error(("%s: expected it to return a table, got %s"):format(file, type(value)), 0)
+  end
   return schema.check(shape, value, problems)
 end
 

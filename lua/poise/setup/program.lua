@@ -40,7 +40,10 @@ local Value = {}
 
 ---@return poise.Program
 function Program.new()
-  return setmetatable({ parameters = {}, controls = {}, others = {}, settings = {}, stages = {}, scripts = {} }, Program)
+  return setmetatable(
+    { parameters = {}, controls = {}, others = {}, settings = {}, stages = {}, scripts = {} },
+    Program
+  )
 end
 
 ---@param thing any
@@ -95,7 +98,8 @@ end
 ---@param times? poise.Value multiplies what is set
 ---@return poise.Setting
 function Program:setting(name, value, of, times)
-  local wanted, amount = self:control("set " .. name, value.initial), self:control("amount of " .. name, { 0 })
+  local wanted, amount =
+    self:control("set " .. name, value.initial), self:control("amount of " .. name, { 0 })
   table.insert(self.settings, { value = value, wanted = wanted, amount = amount, times = times, type = of })
   return self.settings[#self.settings]
 end
@@ -167,13 +171,22 @@ local function compile_motion(motion)
   local parameters, keyed = {}, {}
   for _, own in ipairs(motion.own) do
     local numbers, first = own.numbers, own.value.offset
-    if numbers.times then keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values } end
+    if numbers.times then
+      keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values }
+    end
     for i, number in ipairs(numbers) do
       parameters[first + i - 1] = number
     end
   end
   local config = motion.config
-  return { name = motion.name, clip = motion.clip, loop = config.loop, rate = config.rate, parameters = parameters, keyed = keyed }
+  return {
+    name = motion.name,
+    clip = motion.clip,
+    loop = config.loop,
+    rate = config.rate,
+    parameters = parameters,
+    keyed = keyed,
+  }
 end
 
 ---@param skeleton poise.Skeleton
@@ -191,11 +204,17 @@ function Program:finish(skeleton, header, motions)
   end
   compiled.stages, compiled.overrides, compiled.motions = {}, {}, {}
   for i, stage in ipairs(self.stages) do
-    compiled.stages[i] = with_offsets { engaged = stage.engaged or one, weight = stage.weight or one, steps = stage.steps }
+    compiled.stages[i] =
+      with_offsets { engaged = stage.engaged or one, weight = stage.weight or one, steps = stage.steps }
   end
   for i, set in ipairs(self.settings) do
-    compiled.overrides[i] =
-      with_offsets { parameter = set.value, width = set.value.width, wanted = set.wanted, amount = set.amount, times = set.times or one }
+    compiled.overrides[i] = with_offsets {
+      parameter = set.value,
+      width = set.value.width,
+      wanted = set.wanted,
+      amount = set.amount,
+      times = set.times or one,
+    }
   end
   for i, motion in ipairs(motions) do
     compiled.motions[i] = compile_motion(motion)

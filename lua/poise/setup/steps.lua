@@ -38,7 +38,11 @@ local function value_of(scope, given)
     return scope.names[given] or error(('no value "%s"%s'):format(given, core.hint(given, scope.names)), 0)
   end
   local problems = {}
-  local numbers = schema.check(schema.list { items = schema.number() }, type(given) == "table" and given or { given }, problems)
+  local numbers = schema.check(
+    schema.list { items = schema.number() },
+    type(given) == "table" and given or { given },
+    problems
+  )
   if #problems > 0 then error("expected a value's name, a number or a list of numbers", 0) end
   return scope.program:constant(numbers)
 end
@@ -50,7 +54,8 @@ end
 
 function READERS.factor(scope, given)
   local value = value_of(scope, given)
-  return (value.width == 1 or value.width == 3) and { value, value.width } or error("expected a number or a vector", 0)
+  return (value.width == 1 or value.width == 3) and { value, value.width }
+    or error("expected a number or a vector", 0)
 end
 
 ---@param scope poise.steps.Scope
@@ -111,7 +116,9 @@ local function read_fields(scope, given, fields)
     read[field.name] = value
   end
   for _, key in ipairs(schema.keys(given)) do
-    if key ~= 1 and not known[key] then error(("%s: unknown key%s"):format(tostring(key), core.hint(tostring(key), known)), 0) end
+    if key ~= 1 and not known[key] then
+      error(("%s: unknown key%s"):format(tostring(key), core.hint(tostring(key), known)), 0)
+    end
   end
   return read
 end
@@ -120,7 +127,11 @@ function READERS.list(scope, given, field)
   if type(given) ~= "table" then error("expected a list", 0) end
   local items = {}
   for i, item in ipairs(given) do
-    items[i] = read_fields(scope, type(item) == "table" and item or error("expected a list of tables", 0), field.fields)
+    items[i] = read_fields(
+      scope,
+      type(item) == "table" and item or error("expected a list of tables", 0),
+      field.fields
+    )
   end
   return items
 end
@@ -145,7 +156,8 @@ end
 local function read_step(scope, step)
   step = spell_out(scope, step)
   local kind = tostring(step[1])
-  local fields = core.step_kinds[kind] or error(('no step "%s"%s'):format(kind, core.hint(kind, core.step_kinds)), 0)
+  local fields = core.step_kinds[kind]
+    or error(('no step "%s"%s'):format(kind, core.hint(kind, core.step_kinds)), 0)
   scope.counts[kind] = (scope.counts[kind] or 0) + 1
   scope.label = ("%s: %s %d"):format(scope.stage.name, kind, scope.counts[kind])
   local read = read_fields(scope, step, fields)
@@ -159,12 +171,14 @@ end
 ---@param stage poise.Stage
 ---@param list any[]
 function steps.add(program, skeleton, stage, list)
-  local scope = { program = program, skeleton = skeleton, stage = stage, names = stage.names or {}, counts = {} }
+  local scope =
+    { program = program, skeleton = skeleton, stage = stage, names = stage.names or {}, counts = {} }
   local read = {}
   for i, step in ipairs(list) do
     if step then
       local succeeded, result = pcall(read_step, scope, step)
-      read[#read + 1] = succeeded and result or error(("%s: step %d: %s"):format(stage.file or stage.name, i, result), 0)
+      read[#read + 1] = succeeded and result
+        or error(("%s: step %d: %s"):format(stage.file or stage.name, i, result), 0)
     end
   end
   table.insert(program.stages, { engaged = stage.engaged, weight = stage.weight, steps = read })

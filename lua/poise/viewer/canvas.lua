@@ -32,7 +32,10 @@ end
 function Canvas:meshes(meshes, pose, placement)
   for _, mesh in ipairs(meshes) do
     local shape = self.shapes:of_mesh(mesh, pose)
-    table.insert(self.solids, { shape = shape, matrix = placement or matrix.IDENTITY, material = mesh.material })
+    table.insert(
+      self.solids,
+      { shape = shape, matrix = placement or matrix.IDENTITY, material = mesh.material }
+    )
   end
 end
 
@@ -41,7 +44,10 @@ end
 ---@param placement? number[]
 function Canvas:vertices(vertices, material, placement)
   local shape = self.shapes:of_vertices(vertices)
-  table.insert(self.solids, { shape = shape, matrix = placement or matrix.IDENTITY, material = material or {} })
+  table.insert(
+    self.solids,
+    { shape = shape, matrix = placement or matrix.IDENTITY, material = material or {} }
+  )
 end
 
 ---Paints in pixels, over the solids, once the camera is known.

@@ -24,7 +24,8 @@ Painter.__index = Painter
 ---@return poise.viewer.Painter
 function painter.new(gpu, area, camera)
   gpu.clip(area.x, area.y, area.x + area.width, area.y + area.height)
-  local self = { gpu = gpu, camera = camera, x = area.x, y = area.y, width = area.width, height = area.height }
+  local self =
+    { gpu = gpu, camera = camera, x = area.x, y = area.y, width = area.width, height = area.height }
   return setmetatable(self, Painter)
 end
 
@@ -73,7 +74,13 @@ end
 ---@param y number
 ---@param color? number[]
 function Painter:text(text, x, y, color)
-  self.gpu.write(text, math.floor(self.x + x), math.floor(self.y + y), color or painter.PAPER, self.width - 32)
+  self.gpu.write(
+    text,
+    math.floor(self.x + x),
+    math.floor(self.y + y),
+    color or painter.PAPER,
+    self.width - 32
+  )
 end
 
 ---Words on a rounded plate, wrapped to the view's width.

@@ -42,7 +42,13 @@ end
 ---@return poise.viewer.Renderer
 function renderer.new(gpu, skin_in_shader)
   local shadows = assert(gpu.shadow_map(SHADOW_SIZE))
-  local self = { gpu = gpu, shapes = shapes.new(gpu, skin_in_shader), programs = {}, shadows = shadows, floor = unit_floor() }
+  local self = {
+    gpu = gpu,
+    shapes = shapes.new(gpu, skin_in_shader),
+    programs = {},
+    shadows = shadows,
+    floor = unit_floor(),
+  }
   return setmetatable(self, Renderer)
 end
 

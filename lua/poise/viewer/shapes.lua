@@ -29,7 +29,8 @@ end
 ---@param skin_in_shader boolean
 ---@return poise.viewer.Shapes
 function shapes.new(gpu, skin_in_shader)
-  local self = { gpu = gpu, uploaded = weak_keys(), deformed = weak_keys(), uses = {}, textures = weak_keys() }
+  local self =
+    { gpu = gpu, uploaded = weak_keys(), deformed = weak_keys(), uses = {}, textures = weak_keys() }
   self.skins = skin_in_shader and weak_keys() or nil
   return setmetatable(self, Shapes)
 end
@@ -64,7 +65,9 @@ end
 function Shapes:of_mesh(mesh, pose)
   local skins = self.skins
   if skins and skins[mesh] == nil then skins[mesh] = skin.new(self.gpu, mesh, pose) or false end
-  local shape = skins and skins[mesh] and skin.pose(skins[mesh] --[[@as poise.viewer.Skin]], mesh:matrices(pose))
+  local shape = skins
+    and skins[mesh]
+    and skin.pose(skins[mesh] --[[@as poise.viewer.Skin]], mesh:matrices(pose))
   if shape then return shape end
 
   local sets, use = self.deformed[mesh] or {}, (self.uses[mesh] or 0) + 1
@@ -77,7 +80,9 @@ end
 ---@param texture poise.Texture
 ---@return poise.viewer.Surface?
 function Shapes:of_texture(texture)
-  if self.textures[texture] == nil then self.textures[texture] = self.gpu.texture(texture:bytes()) or false end
+  if self.textures[texture] == nil then
+    self.textures[texture] = self.gpu.texture(texture:bytes()) or false
+  end
   return self.textures[texture] or nil
 end
 

@@ -73,7 +73,9 @@ end
 ---@param m number[] 16 numbers for each slot
 ---@return poise.viewer.Shape?
 function skin.pose(uploaded, m)
-  if vector.dot(vector.cross({ m[1], m[2], m[3] }, { m[5], m[6], m[7] }), { m[9], m[10], m[11] }) < 0 then return nil end
+  if vector.dot(vector.cross({ m[1], m[2], m[3] }, { m[5], m[6], m[7] }), { m[9], m[10], m[11] }) < 0 then
+    return nil
+  end
   local bounds = empty_box()
   for slot, box in pairs(uploaded.boxes) do
     for axis = 1, 3 do

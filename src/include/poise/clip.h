@@ -21,7 +21,7 @@ typedef struct poise_channel_def {
 } poise_channel_def;
 
 typedef struct poise_clip_def {
-  const char *name; /* may be NULL */
+  const char *name;                  /* may be NULL */
   const poise_channel_def *channels; /* of two for one property of one joint, the later wins */
   int channel_count;
   bool compress; /* lets a large clip be stored in 16 bits */

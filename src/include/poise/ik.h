@@ -32,7 +32,7 @@ POISE_API poise_two_bone *poise_two_bone_create(const poise_skeleton *skeleton, 
 
 /* Bends the limb so that its tip reaches `target`, which must be finite. Bone lengths never change: a target
  * out of reach is approached in a straight line. `weight` runs from 0 to 1. */
-POISE_API poise_reach poise_two_bone_solve(const poise_two_bone *solver, poise_pose *pose, const float target[3],
-                                           float weight);
+POISE_API poise_reach poise_two_bone_solve(const poise_two_bone *solver, poise_pose *pose,
+                                           const float target[3], float weight);
 
 #endif

@@ -47,7 +47,10 @@ local function run(input)
     assert(not origin or message:find("^fuzz: "), "a script that compiled was broken by the change")
     return
   end
-  assert(edit.apply(changed, { change }, "fuzz") == changed, "making the change twice differs from making it once")
+  assert(
+    edit.apply(changed, { change }, "fuzz") == changed,
+    "making the change twice differs from making it once"
+  )
   local before = evaluate(text)
   if not before then return end
   local expected, after = put(before, change.path, 1, change.value), evaluate(changed)
