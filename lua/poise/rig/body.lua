@@ -17,6 +17,7 @@ local vector = require "poise.vector"
 ---@field reach number the longest path down from it
 ---@field bulk number the length of all the bones below it
 ---@field top number the height of the highest joint from it down
+---@field tip number[]? kept by chain.tip
 ---@field inverse_bind number[]?
 
 ---@class poise.rig.Body
@@ -31,7 +32,7 @@ local vector = require "poise.vector"
 local body = {}
 
 -- Shapes show well enough in this many vertices, however fine the model.
-local MOST_VERTICES = 12000
+local MOST_VERTICES = 6000
 
 ---@param skeleton poise.Skeleton
 ---@param pose poise.Pose

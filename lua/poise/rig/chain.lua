@@ -11,12 +11,13 @@ local MOST_JOINTS = 10
 ---@field words string[] the meanings that name its three joints
 ---@field word string the meaning that names any of them
 ---@field lead number how much bone may come before it: a clavicle
+---@field trail number and how much after it: a hand or a foot
 ---@field inset number how far from the body's middle it starts, at least
 
 ---@type poise.rig.Kind
-chain.ARM = { words = { "upper_arm", "forearm", "hand" }, word = "arm", lead = 0.4, inset = 0.2 }
+chain.ARM = { words = { "upper_arm", "forearm", "hand" }, word = "arm", lead = 0.4, trail = 0.4, inset = 0.2 }
 ---@type poise.rig.Kind
-chain.LEG = { words = { "thigh", "shin", "foot" }, word = "leg", lead = 0.15, inset = 0.05 }
+chain.LEG = { words = { "thigh", "shin", "foot" }, word = "leg", lead = 0.05, trail = 0.7, inset = 0.05 }
 
 ---How likely a bone is to be a part of the body that shows, and not a control or a costume.
 ---@param bone poise.rig.Bone
@@ -74,10 +75,9 @@ function chain.trace(first)
   return bones
 end
 
----Where a bone ends, by its vertices, or else by its children.
 ---@param bone poise.rig.Bone
 ---@return number[]?
-function chain.tip(bone)
+local function find_tip(bone)
   local points = bone.points
   if #points == 0 then
     points = {}
@@ -92,6 +92,14 @@ function chain.tip(bone)
     return vector.dot(point, along)
   end)
   return vector.add_scaled(bone.at, along, farthest - vector.dot(bone.at, along))
+end
+
+---Where a bone ends, by its vertices, or else by its children.
+---@param bone poise.rig.Bone
+---@return number[]?
+function chain.tip(bone)
+  bone.tip = bone.tip or find_tip(bone)
+  return bone.tip
 end
 
 ---How far `point` is along the line from `from` to `to`, as a share of it, and its offset from that line.
@@ -163,12 +171,12 @@ function chain.fit(bones, twin, kind)
       for k = j + 1, j == count and #points or count do
         local upper, lower = vector.distance(points[i], points[j]), vector.distance(points[j], points[k])
         if upper > 0 and lower > 0 then
-          local beyond = points[k + 1] and vector.distance(points[k], points[k + 1]) / (upper + lower) or 0
+          local beyond = vector.distance(points[k], points[k < count and count or #points]) / (upper + lower)
           local score = math.min(upper / lower, lower / upper)
             - cost_of_start(i, upper + lower)
             - cost_of_skipping(points, i, j)
             - cost_of_skipping(points, j, k)
-            - math.min(2 * math.max(beyond - 0.4, 0), 0.5)
+            - math.min(2 * math.max(beyond - kind.trail, 0), 0.5)
             - (k > count and 0.25 or 0)
           for role, place in ipairs { i, j, k } do
             score = score + worth_of_name(bones[place], kind.words[role])

@@ -23,8 +23,8 @@ local WORDS = names.dictionary {
     dodge dance drive driving push wheelchair]],
 }
 
--- In leg lengths of stride a second. People break into a run at about this pace.
-local RUNNING_PACE = 4.2
+-- The effort, as motion.classify measures it, at which a walk becomes a run.
+local RUNNING_EFFORT = 6
 
 ---@param name string
 ---@return string[] words without the "Armature|" that exporters put in front
@@ -86,8 +86,8 @@ local function by_motion(model, rig)
   local are_two = slowest.name and fastest.worth > 1.3 * slowest.worth
   return {
     idle = extreme("idle", 1).name,
-    walk = slowest.name and (are_two or slowest.worth < RUNNING_PACE) and slowest.name or nil,
-    run = fastest.name and (are_two or slowest.worth >= RUNNING_PACE) and fastest.name or nil,
+    walk = slowest.name and (are_two or slowest.worth < RUNNING_EFFORT) and slowest.name or nil,
+    run = fastest.name and (are_two or slowest.worth >= RUNNING_EFFORT) and fastest.name or nil,
     sit = extreme("sit", 1).name,
   }
 end

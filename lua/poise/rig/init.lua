@@ -88,15 +88,16 @@ end
 ---@param kind poise.rig.Kind
 ---@param told table<string, poise.rig.Limb>
 ---@param right number[]
+---@param legs poise.rig.Pair? when these are the arms
 ---@return table<string, poise.rig.Limb>
-local function assign_sides(shape, pair, kind, told, right)
+local function assign_sides(shape, pair, kind, told, right, legs)
   local sides = { right = told["right_" .. kind.word], left = told["left_" .. kind.word] }
   local first = pair and right[pair.axis] > 0 and 2 or 1
   if pair and (pair.limbs[first] == sides.left or pair.limbs[3 - first] == sides.right) then
     first = 3 - first
   end
   for i, side in ipairs(SIDES) do
-    local limb = pair and pair.limbs[i == 1 and first or 3 - first] or limbs.named(shape, kind, side)
+    local limb = pair and pair.limbs[i == 1 and first or 3 - first] or limbs.named(shape, kind, side, legs)
     local other = sides[SIDES[3 - i]]
     local fork = limb and other and body.fork(limb[1], other[1])
     if limb and not (other and (fork == limb[1] or fork == other[1])) then
@@ -137,7 +138,7 @@ local function guess(shape, told_trunk, told, told_facing)
     name, sure = facing.guess(arm_pair, leg_pair, told)
   end
   local right = facing.right(name)
-  local arms = assign_sides(shape, arm_pair, chain.ARM, told, right)
+  local arms = assign_sides(shape, arm_pair, chain.ARM, told, right, leg_pair)
   local legs = assign_sides(shape, leg_pair, chain.LEG, told, right)
   local found = { facing = name, height = shape.height, arms = {}, legs = {} }
   for key, bone in pairs(trunk.find(shape, arms, legs, right, told_trunk)) do

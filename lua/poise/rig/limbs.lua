@@ -59,20 +59,22 @@ local function comes_first(a, b)
   return a.id < b.id
 end
 
----@param siblings poise.rig.Bone[]
+---@param siblings poise.rig.Bone[] sorted here, the likeliest limbs first
 ---@param height number
 ---@param found poise.rig.Twins[]
 local function add_twins(siblings, height, found)
-  -- A bone alone can be a whole limb; a short chain is a finger or a curl of hair.
-  local firsts = body.filter(siblings, function(bone)
-    return bone.reach > 0.08 * height or bone.flesh > 0 or bone.reach == 0
-  end)
-  table.sort(firsts, comes_first)
   local chains = {}
-  for i = 1, math.min(#firsts, MOST_SIBLINGS) do
-    chains[i] = chain.trace(firsts[i])
-    for j = 1, i - 1 do
-      found[#found + 1] = match(chains[j], chains[i], height)
+  table.sort(siblings, comes_first)
+  for i = 1, math.min(#siblings, MOST_SIBLINGS) do
+    local bones = chain.trace(siblings[i])
+    local last = bones[#bones]
+    local length = siblings[i].reach + vector.distance(last.at, chain.tip(last) or last.at)
+    -- A short chain is a finger or a curl of hair. A bare joint has no length, and may be a whole limb.
+    if length == 0 or length > 0.08 * height then
+      for _, earlier in ipairs(chains) do
+        found[#found + 1] = match(earlier, bones, height)
+      end
+      chains[#chains + 1] = bones
     end
   end
 end
@@ -145,6 +147,15 @@ local function score_legs(pair, shape)
     - spread / pair.length
 end
 
+---A beast's forelegs start no higher than its hind legs, and hold nothing.
+---@param point number[]
+---@param legs poise.rig.Pair?
+---@param shape poise.rig.Body
+---@return boolean
+local function is_above(point, legs, shape)
+  return not legs or point[2] - legs.root[2] > 0.08 * shape.height
+end
+
 ---Arms start well above the legs but below hair and ears, and lie in the body's plane, unlike wings.
 ---@param pair poise.rig.Pair
 ---@param shape poise.rig.Body
@@ -152,9 +163,7 @@ end
 ---@return number?
 local function score_arms(pair, shape, legs)
   local rise = (pair.root[2] - shape.floor) / shape.height
-  if legs and (pair.axis ~= legs.axis or pair.root[2] - legs.root[2] < 0.08 * shape.height) then
-    return nil
-  end
+  if (legs and pair.axis ~= legs.axis) or not is_above(pair.root, legs, shape) then return nil end
   if pair.length == 0 then return pair.score - 1 - rise end
   if pair.length < 0.1 * shape.height then return nil end
   local last = pair.limbs[1][#pair.limbs[1]]
@@ -190,15 +199,16 @@ end
 ---@param shape poise.rig.Body
 ---@param kind poise.rig.Kind
 ---@param side "left"|"right"
+---@param legs poise.rig.Pair? which it must start above
 ---@return poise.rig.Limb?
-function limbs.named(shape, kind, side)
+function limbs.named(shape, kind, side, legs)
   local first = body.best(shape.order, function(bone)
     local says = bone.says
     if says[side] and (says[kind.words[1]] or says[kind.word]) and not says.twist then
       return chain.rank(bone)
     end
   end)
-  if not first then return nil end
+  if not first or not is_above(first.at, legs, shape) then return nil end
   local bones, limb = chain.trace(first), {}
   for role, place in ipairs((chain.fit(bones, bones, kind))) do
     limb[role] = bones[place]

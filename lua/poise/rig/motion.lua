@@ -62,7 +62,24 @@ local function farthest_move(a, b)
   return most
 end
 
----What a clip looks like, and how well. Gaits are ranked by pace: leg lengths of stride a second.
+---Whether each leg does what the other did half a cycle before, in a clip of one to four cycles.
+---@param frames poise.rig.Frame[]
+---@return boolean
+local function legs_take_turns(frames)
+  for cycles = 1, 4 do
+    local mismatch, size = 0, 0
+    for i = 1, FRAMES do
+      local now, later = frames[i], frames[(i - 1 + math.floor(FRAMES / 2 / cycles)) % FRAMES + 1]
+      mismatch = mismatch + math.abs(now.stride + later.stride) + math.abs(now.lift + later.lift)
+      size = size + math.abs(now.stride) + math.abs(now.lift)
+    end
+    if mismatch < 0.5 * size then return true end
+  end
+  return false
+end
+
+---What a clip looks like, and how well. Gaits are ranked by effort: leg lengths of stride a second, and more for
+---a high step.
 ---@param model poise.Model
 ---@param rig poise.Rig one with both legs
 ---@param clip poise.Clip
@@ -75,11 +92,11 @@ function motion.classify(model, rig, clip)
     frames[i + 1] = measure(pose, rig)
   end
   local first, last = frames[1], frames[#frames]
-  local ahead, behind, travel, forward, stand, upright, moved = 0, 0, 0, 0, 0, 1, 0
+  local widest, highest, travel, forward, stand, upright, moved = 0, 0, 0, 0, 0, 1, 0
   for i, frame in ipairs(frames) do
     local step = frame.stride - frames[math.max(i - 1, 1)].stride
-    ahead, behind, travel =
-      math.max(ahead, frame.stride), math.max(behind, -frame.stride), travel + math.abs(step)
+    widest, highest, travel =
+      math.max(widest, frame.stride), math.max(highest, math.abs(frame.lift)), travel + math.abs(step)
     -- Going forward, the foot that is lifted is the one that gains.
     forward = forward + step * frame.lift
     stand, upright = stand + frame.stand / #frames, math.min(upright, frame.upright)
@@ -87,15 +104,14 @@ function motion.classify(model, rig, clip)
   end
   if upright < 0.7 then return nil end
   if last.lap > 0.8 then return "sit", -moved end
-  local repeats = math.abs(first.stride - last.stride) < 0.25 * (ahead + behind)
-  local is_even = math.min(ahead, behind) > math.max(0.2, 0.6 * math.max(ahead, behind))
-  if repeats and is_even and stand > 0.7 and forward > -0.02 * travel then
-    return "gait", travel / clip.duration
+  if widest > 0.2 and stand > 0.55 and forward > -0.02 * travel and legs_take_turns(frames) then
+    return "gait", (1 + highest) * travel / clip.duration
   end
   -- A clip that does not move at all is a pose for the rigger.
   if stand > 0.85 and moved > 1e-3 and moved < 0.3 and travel < 0.3 then
-    return "idle",
-      stand - moved - math.abs(first.stride) - (first.points[3] and first.points[3][2] or 0) / rig.height
+    local hands = first.points[3] and first.points[3][2] / rig.height or 0
+    -- The calmest wins: long, with the feet level and the hands low.
+    return "idle", stand - moved - 3 * highest - 2 * hands + 0.2 * math.min(clip.duration, 2)
   end
 end
 

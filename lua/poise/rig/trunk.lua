@@ -50,12 +50,13 @@ local function climb(first, in_limb, aside, height)
 end
 
 ---@param neck poise.rig.Bone[] the spine above the shoulders, from the bottom
+---@param level number the height of the shoulders
 ---@return poise.rig.Bone?
-local function pick_head(neck)
+local function pick_head(neck, level)
   local head, worth = body.best(neck, function(bone)
     local says = bone.says
     local named = says.head and not (says.marker or says.control) and (#bone.points > 0 or bone.flesh == 0)
-    return named and math.huge or #bone.points
+    return named and math.huge or #bone.points > 0 and #bone.points * (body.mean(bone.points)[2] - level) or 0
   end)
   if worth > 0 then return head end
   -- Eyes and hair branch from a head, and a last long bone only marks its top.
@@ -63,9 +64,9 @@ local function pick_head(neck)
     return #bone.children > 1
   end)[1]
   local count = #neck
-  if fork or count < 3 then return fork or neck[count] end
-  local is_marker = neck[count - 1].reach > 1.3 * vector.distance(neck[count - 1].at, neck[count - 2].at)
-  return neck[is_marker and count - 1 or count]
+  if fork or count < 2 then return fork or neck[count] end
+  local before = neck[count - 1]
+  return before.reach > 1.3 * vector.distance(before.at, before.parent.at) and before or neck[count]
 end
 
 ---@param bones poise.rig.Bone[]
@@ -115,9 +116,12 @@ function trunk.find(shape, arms, legs, right, given)
     return math.abs(vector.dot(vector.sub(bone.at, shoulders), right)) / height
   end, height)
   local level = shoulders[2] + 0.002 * height
-  local head = pick_head(body.filter(spine, function(bone)
-    return bone ~= first and bone.at[2] > level - 0.02 * height
-  end))
+  local head = pick_head(
+    body.filter(spine, function(bone)
+      return bone ~= first and bone.at[2] > level - 0.02 * height
+    end),
+    level
+  )
 
   if chest and chest == hips and seat then
     -- Limbs exported without their controls all hang from the root, beside the spine.

@@ -1,0 +1,183 @@
+local model = require "poise.model"
+local poise = require "poise"
+local quat = require "poise.quat"
+local rig = require "poise.rig"
+local rigs = require "support.rigs"
+local support = require "support"
+local vector = require "poise.vector"
+
+local function joints_of(arm)
+  return arm and { arm.upper, arm.forearm, arm.hand }
+end
+
+local function grip_axis(made, arm, axis)
+  local last = { poise.pose(made.skeleton):rotation(arm.hand or arm.forearm or arm.upper) }
+  return quat.rotate(quat.multiply(last, arm.grip.rotation), axis)
+end
+
+local function digits_of(arm)
+  local digits = {}
+  for _, digit in
+    ipairs(arm.thumb and { arm.thumb, require("poise.compat").unpack(arm.fingers) } or arm.fingers)
+  do
+    local ids = {}
+    for i, bone in ipairs(digit.bones) do
+      ids[i] = bone.id
+    end
+    digits[#digits + 1] = ids
+  end
+  return digits
+end
+
+local function check_guess(seed, choices)
+  local made, answers = rigs.make(seed, choices)
+  local found, plan = assert(rig.describe(made)), answers.plan
+  local label = ("seed %d (%s, names %s, meshes %s): "):format(seed, plan.convention, plan.names, plan.meshes)
+  assert.equal(answers.facing, found.facing, label .. "facing")
+  for side, sign in pairs { right = 1, left = -1 } do
+    local arm, wanted, leg = found.arms[side], answers.arms[side], found.legs[side] or {}
+    assert.same(wanted.joints, joints_of(arm), label .. "arm")
+    assert.same(answers.legs[side], { leg.thigh, leg.shin, leg.foot }, label .. "leg")
+    assert.same(wanted.digits, digits_of(arm), label .. "fingers")
+    assert.equal(wanted.twist, arm.twists[1] and arm.twists[1].joint, label .. "twist")
+    support.near(wanted.along, grip_axis(made, arm, { 0, 0, 1 }), 0.15, label .. "along the fingers")
+    support.near(wanted.palm, grip_axis(made, arm, { sign, 0, 0 }), 0.15, label .. "palm")
+  end
+  assert.same({ answers.hips, answers.chest }, { found.hips, found.chest }, label .. "trunk")
+  assert.equal(answers.head, found.head, label .. "head")
+  assert.same({}, found.doubts, label)
+end
+
+local function bare(joints)
+  return model.new { skeleton = poise.skeleton(joints) }
+end
+
+describe("guessing a generated rig", function()
+  it("finds every role, whatever the convention, pose, unit, facing and costume", function()
+    for seed = 1, 80 do
+      check_guess(seed)
+    end
+  end)
+
+  it(
+    "is not misled by wings, hair, a tail and a skirt, with no names, vertices or fingers to go by",
+    function()
+      for seed = 1, 20 do
+        check_guess(
+          seed,
+          { wings = true, hair = true, tail = true, skirt = true, names = false, meshes = false, digits = 0 }
+        )
+      end
+    end
+  )
+
+  it("gives a twist joint the share of the forearm at which it lies", function()
+    local twists = rig.describe((rigs.make(1, { convention = "unreal" }))).arms.right.twists
+    assert.equal(1, #twists)
+    assert.near(0.5, twists[1].share, 1e-4)
+  end)
+
+  it("gives the same table for the same question", function()
+    local made = rigs.make(2)
+    assert.equal(rig.describe(made), rig.describe(made, { joints = {} }))
+    assert.not_equal(rig.describe(made), rig.describe(made, { joints = { head = 1 } }))
+  end)
+end)
+
+describe("joints that a setup names", function()
+  local one_arm = {
+    { name = "base" },
+    { name = "torso", parent = "base", position = { 0, 1, 0 } },
+    { name = "shoulder", parent = "torso", position = { -0.2, 0.4, 0 } },
+    { name = "elbow", parent = "shoulder", position = { -0.3, 0, 0 } },
+    { name = "paw", parent = "elbow", position = { -0.25, 0, 0 } },
+  }
+
+  it("are enough for a skeleton with one arm and no legs", function()
+    local made = bare(one_arm)
+    local found = rig.describe(made, { joints = { right_arm = { "shoulder", "elbow", "paw" } } })
+    assert.same({ 3, 4, 5 }, joints_of(found.arms.right))
+    assert.same({ "+Z", 2, 2 }, { found.facing, found.chest, found.hips })
+    support.near({ 0, 0, 0 }, found.arms.right.wrist)
+    support.near({ -1, 0, 0 }, grip_axis(made, found.arms.right, { 0, 0, 1 }))
+    support.near({ 0, -1, 0 }, grip_axis(made, found.arms.right, { 1, 0, 0 }))
+    assert.is_nil(found.arms.left)
+    support.mentions(found.doubts.left_arm, "joints.left_arm")
+  end)
+
+  it("may stop at the forearm or the upper arm, which then ends at the next joint", function()
+    local made = bare(one_arm)
+    support.near({ -0.25, 0, 0 }, rig.describe(made, { joints = { right_arm = { 3, 4 } } }).arms.right.wrist)
+    support.near(
+      { -0.3, 0, 0 },
+      rig.describe(made, { joints = { right_arm = { { node = 2 } } } }).arms.right.wrist
+    )
+  end)
+
+  it("win over the guess, and the other side follows", function()
+    local made, answers = rigs.make(3, { convention = "mixamo", names = true, clavicles = true })
+    local joints =
+      { right_arm = { "mixamorig:RightShoulder", "mixamorig:RightForeArm" }, chest = answers.hips }
+    local found = rig.describe(made, { joints = joints })
+    assert.equal("mixamorig:LeftShoulder", made.skeleton:name(found.arms.left.upper))
+    assert.equal("mixamorig:LeftForeArm", made.skeleton:name(found.arms.left.forearm))
+    assert.is_nil(found.arms.left.hand)
+    assert.equal(answers.hips, found.chest)
+  end)
+
+  it("swap sides when the setup says that the model faces the other way", function()
+    local made, answers = rigs.make(4, { facing = "+Z" })
+    assert.same(answers.arms.left.joints, joints_of(rig.describe(made, { facing = "-Z" }).arms.right))
+  end)
+
+  it("are each reported when wrong, with the key and the nearest name", function()
+    local joints = {
+      head = "tors",
+      right_arm = { "elbow", "shoulder" },
+      left_arm = {},
+      left_leg = { 1 },
+      right_leg = { 1 },
+    }
+    local found, problems = rig.describe(bare(one_arm), { joints = joints })
+    assert.is_nil(found)
+    local text = {}
+    for i, problem in ipairs(problems) do
+      text[i] = problem.key .. ": " .. problem.message
+    end
+    assert.equal(4, #text)
+    support.mentions(text[1], "joints.head: ", 'did you mean "torso"')
+    support.mentions(text[2], 'joints.right_arm: "shoulder" is not below "elbow"')
+    support.mentions(text[3], "joints.left_arm: needs one to three joints")
+    support.mentions(text[4], 'joints.left_leg: "base" is in joints.right_leg too')
+  end)
+end)
+
+describe("a skeleton that is no body", function()
+  it("gives doubts when it is one joint, or all its joints lie at one point", function()
+    for _, joints in ipairs {
+      { {} },
+      { {}, { parent = 1 }, { parent = 1 }, { parent = 2, scale = { 0, 0, 0 } } },
+    } do
+      local found = rig.describe(bare(joints))
+      assert.same({}, found.arms)
+      support.mentions(found.doubts.right_arm, "joints.right_arm")
+    end
+  end)
+
+  it("gives finite numbers for any tree", function()
+    for seed = 1, 60 do
+      local roll, joints = support.dice(seed), { {} }
+      for i = 2, 30 do
+        local position = { math.floor(roll(-1, 2)), math.floor(roll(-1, 2)), math.floor(roll(-1, 2)) }
+        joints[i] = { parent = math.floor(roll(math.max(1, i - seed), i)), position = position }
+      end
+      local found =
+        rig.describe(bare(joints), { joints = { left_arm = seed % 2 == 0 and { seed % 30 + 1 } or nil } })
+      for _, arm in pairs(found.arms) do
+        local q = arm.grip.rotation
+        assert.near(1, vector.dot(q, q) + q[4] * q[4], 1e-4)
+        assert.is_true(vector.length(arm.grip.position) + vector.length(arm.wrist) < 1000)
+      end
+    end
+  end)
+end)
