@@ -64,7 +64,7 @@ local function list_clips(given, skeleton)
   local clips, names, keys = {}, {}, {}
   for i, clip in ipairs(given) do
     check_part(clip, "poise.clip", ("clips[%d]"):format(i), skeleton)
-    clips[i], names[i] = clip, clip.name or "clip_" .. i
+    clips[i], names[i] = clip, clip.name or ("clip_" .. i)
   end
   for key in pairs(given) do
     if type(key) == "string" then table.insert(keys, key) end
@@ -105,10 +105,8 @@ function model.new(def)
   end
   local clips, names = list_clips(table_at(def, "clips"), skeleton)
   local files = table_at(def, "files")
-  return setmetatable(
-    { skeleton = skeleton, clips = clips, clip_names = names, meshes = meshes, files = files },
-    Model
-  )
+  local parts = { skeleton = skeleton, clips = clips, clip_names = names, meshes = meshes, files = files }
+  return setmetatable(parts, Model)
 end
 
 ---Reads a .glb or .gltf file.
@@ -118,8 +116,7 @@ end
 ---@return string? message
 function model.load(path, options)
   local parts, message = core.load(path, options)
-  if not parts then return nil, message end
-  return model.new(parts)
+  return parts and model.new(parts), message
 end
 
 return model

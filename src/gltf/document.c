@@ -5,8 +5,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* Plain files take under 1 a byte, and the best compressed about 20. */
-enum { FREE_WORK = 1 << 23, WORK_PER_BYTE = 64 };
+/* Ordinary files take about 1 a byte. Sparse morph targets, which are stored whole, take far more. */
+enum { FREE_WORK = 1 << 24, WORK_PER_BYTE = 64 };
 
 bool gltf_spend(gltf_reader *reader, uint64_t work) {
   uint64_t allowed = FREE_WORK + WORK_PER_BYTE * reader->input_size;
@@ -164,7 +164,7 @@ static bool index_lists(gltf_reader *reader) {
          RESERVE(reader, reader->loaded_buffers, reader->buffers.count, error) &&
          RESERVE(reader, reader->loaded_views, reader->views.count, error) &&
          RESERVE(reader, reader->loaded_skins, reader->skins.count, error) &&
-         RESERVE(reader, reader->loaded_images, reader->images.count, error);
+         poise_reserve(reader, &reader->loaded_images, reader->images.count, sizeof(void *), error);
 }
 
 static void finish(void *object) {

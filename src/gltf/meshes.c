@@ -23,8 +23,10 @@ typedef struct mesh_list {
 
 /* Takes the caller's reference. NULL stands for a mesh that failed. */
 static bool append(gltf_reader *reader, mesh_list *list, const poise_mesh *mesh) {
-  bool kept = mesh && RESERVE(list->model, list->items, (size_t)list->count + 1, reader->error) &&
-              poise_keep(list->model, mesh, reader->error);
+  bool kept =
+      mesh &&
+      poise_reserve(list->model, &list->items, (size_t)list->count + 1, sizeof(void *), reader->error) &&
+      poise_keep(list->model, mesh, reader->error);
   if (kept) list->items[list->count++] = mesh;
   poise_release(mesh);
   return kept;
@@ -92,8 +94,12 @@ static bool read_node(gltf_reader *reader, mesh_list *list, int joint) {
 }
 
 bool gltf_read_meshes(gltf_reader *reader, void *model, poise_model_parts *parts) {
-  mesh_list list = {.model = model, .made = ALLOCATE(reader, made, reader->meshes.count, reader->error)};
-  if (!list.made) return false;
+  mesh_list list = {
+      .model = model,
+      .items = ALLOCATE(model, const poise_mesh *, reader->meshes.count, reader->error),
+      .made = ALLOCATE(reader, made, reader->meshes.count, reader->error),
+  };
+  if (!list.items || !list.made) return false;
   for (int joint = 0; joint < reader->nodes.count; joint++) {
     if (!read_node(reader, &list, joint)) return false;
   }

@@ -95,7 +95,8 @@ static bool simplify(const char *from, char *to) {
       end += length;
       if (up) floor = end;
     }
-    from += length + (from[length] == '/');
+    from += length;
+    from += strspn(from, "/");
   }
   *end = 0;
   return floor > to;

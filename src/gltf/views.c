@@ -73,7 +73,7 @@ static bool decompress(gltf_reader *reader, const cJSON *extension, gltf_bytes *
   static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
   static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
   packing how = {0};
-  gltf_bytes packed;
+  gltf_bytes packed = {0};
   if (!gltf_size(reader, extension, "count", &how.count) ||
       !gltf_size(reader, extension, "byteStride", &how.stride) ||
       !gltf_choice(reader, extension, "mode", modes, &how.mode) ||

@@ -32,7 +32,7 @@ LANES_INLINE void store_matrices(char *to, int count, const lanes_matrix *matrix
   const lanes3 columns[4] = {matrix->x, matrix->y, matrix->z, matrix->translation};
   lanes by_bone[4][4];
   for (int i = 0; i < 4; i++) {
-    lanes_transpose_fours(columns[i].x, columns[i].y, columns[i].z, lanes_all(i == 3), by_bone[i]);
+    lanes_transpose_fours(columns[i].x, columns[i].y, columns[i].z, lanes_all(i == 3 ? 1 : 0), by_bone[i]);
   }
   const size_t size = 4 * sizeof(float);
   for (int bone = 0; bone < WIDTH && bone < count; bone++) {
