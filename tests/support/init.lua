@@ -97,9 +97,10 @@ function support.raises(action, ...)
 end
 
 local function live_allocations(probe)
-  -- Twice, since a finaliser can free the last use of another value.
-  collectgarbage()
-  collectgarbage()
+  -- A finaliser, or an entry of a weak table, can hold the last use of another value for one more cycle.
+  for _ = 1, 4 do
+    collectgarbage()
+  end
   return (select(2, probe.allocations()))
 end
 
