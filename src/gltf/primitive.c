@@ -197,7 +197,7 @@ static bool read_morphs(const primitive_reader *in) {
   gltf_list targets;
   if (!gltf_list_of(in->reader, in->json, "targets", in->scratch, &targets)) return false;
   if (targets.count == 0) return true;
-  /* However few the vertices, a target takes a whole batch in the mesh. */
+  /* However few the vertices, a target can take a whole batch in the mesh. */
   if (!gltf_spend(in->reader, 64 * (uint64_t)targets.count)) return false;
   float *positions = per_vertex(in, 3 * (size_t)targets.count, sizeof *positions), *normals = NULL;
   if (!positions || !read_offsets(in, &targets, "POSITION", &positions) ||

@@ -12,7 +12,7 @@ typedef struct skin_matrix {
 /* Lanes past `count` are zero. */
 typedef struct bone_block {
   float inverse_bind[4][3][BLOCK];
-  int32_t slots[BLOCK];
+  int32_t slots[BLOCK]; /* of their joints, in a pose's rows */
   int count;
 } bone_block;
 

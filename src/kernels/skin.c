@@ -47,35 +47,30 @@ LANES_INLINE lanes_matrix matrix_of(const skin_matrix *palette, influences of) {
   return of.count == 1 ? broadcast_matrix(&palette[of.bones[0]]) : blend_matrices(palette, of);
 }
 
-/* `offsets` are those of the first target. */
-LANES_INLINE lanes3 morphed(const float *rest, const float *offsets, const skin_pose *pose) {
-  lanes3 sum = lanes3_load(rest, BLOCK);
-  for (int target = 0; target < pose->morph_count;
-       target++, offsets += sizeof(skin_offsets) / sizeof(float)) {
-    float weight = pose->morphs[target];
-    if (weight != 0) sum = lanes3_add_scaled(sum, lanes3_load(offsets, BLOCK), lanes_all(weight));
-  }
-  return sum;
-}
-
 /* Takes the first batch off the run. */
 LANES_INLINE void move_batch(skin_run *run, const skin_pose *pose, moved_batch *out) {
   const skin_batch *batch = run->batches++;
-  int count = *run->bone_counts++;
+  int count = *run->bone_counts++, offset_count = pose->morphs ? *run->offset_counts++ : 0;
   for (int part = 0, lane = 0; part < PARTS; part++, lane += WIDTH) {
     influences of = {count, run->bones, *run->weights + lane};
     lanes_matrix matrix = matrix_of(pose->palette, of);
     lanes_matrix normal_matrix = pose->normal_palette ? matrix_of(pose->normal_palette, of) : matrix;
-    lanes3 normal =
-        lanes_turn(&normal_matrix, morphed(*batch->normal + lane, *run->offsets->normal + lane, pose));
-    lanes3 position =
-        lanes_turn(&matrix, morphed(*batch->position + lane, *run->offsets->position + lane, pose));
-    out->position[part] = lanes3_add(position, matrix.translation);
+
+    lanes3 position = lanes3_load(*batch->position + lane, BLOCK);
+    lanes3 normal = lanes3_load(*batch->normal + lane, BLOCK);
+    for (const skin_offsets *offsets = run->offsets; offsets < run->offsets + offset_count; offsets++) {
+      if (pose->morphs[offsets->target] == 0) continue;
+      lanes weight = lanes_all(pose->morphs[offsets->target]);
+      position = lanes3_add_scaled(position, lanes3_load(*offsets->position + lane, BLOCK), weight);
+      normal = lanes3_add_scaled(normal, lanes3_load(*offsets->normal + lane, BLOCK), weight);
+    }
+    normal = lanes_turn(&normal_matrix, normal);
+    out->position[part] = lanes3_add(lanes_turn(&matrix, position), matrix.translation);
     out->normal[part] = normal;
   }
   run->bones += count;
   run->weights += count > 1 ? count : 0;
-  run->offsets += pose->morph_count;
+  run->offsets += offset_count;
 }
 
 LANES_INLINE void measure_normals(moved_batch *moved) {
@@ -109,7 +104,7 @@ LANES_INLINE void skin_batches(skin_run run, skin_pose pose, char *vertices, siz
 
 void KERNEL(skin)(const skin_run *run, const skin_pose *pose, char *vertices, size_t stride) {
   /* The usual case gets a loop of its own, with no morphs or second palette to crowd the registers. */
-  bool plain = pose->morph_count == 0 && !pose->normal_palette;
+  bool plain = !pose->morphs && !pose->normal_palette;
   if (plain) {
     skin_batches(*run, (skin_pose){.palette = pose->palette}, vertices, stride);
   } else {

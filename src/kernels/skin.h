@@ -10,9 +10,10 @@ typedef struct skin_batch {
   uint32_t places[BLOCK]; /* each vertex's number in the output */
 } skin_batch;
 
-/* What one morph target adds to a batch. */
+/* What one morph target adds to a batch. Most targets move few vertices, and the other batches have none. */
 typedef struct skin_offsets {
   float position[3][BLOCK], normal[3][BLOCK];
+  int target;
 } skin_offsets;
 
 /* Batches whose bones fit in one palette. */
@@ -22,14 +23,14 @@ typedef struct skin_run {
   const uint16_t *bone_counts;   /* for each batch */
   const uint8_t *bones;          /* the batches' lists end to end, as places in the palette */
   const float (*weights)[BLOCK]; /* for each of those, except in a list of one */
-  const skin_offsets *offsets;   /* for each batch, one for each morph target */
+  const int *offset_counts;      /* for each batch */
+  const skin_offsets *offsets;   /* the batches' lists end to end */
 } skin_run;
 
 typedef struct skin_pose {
   const skin_matrix *palette;
   const skin_matrix *normal_palette; /* NULL when `palette` keeps angles, and so serves for normals too */
-  const float *morphs;
-  int morph_count;
+  const float *morphs;               /* NULL for a mesh with no targets */
 } skin_pose;
 
 /* Writes a poise_vertex for each lane of each batch. Normals have unit length, or none if they collapse. */

@@ -22,14 +22,15 @@ typedef struct batch_bones {
   float weights[PALETTE_SIZE][BLOCK];
 } batch_bones;
 
-/* The arrays that the runs point into. `bones` and `weights` advance as they are filled. */
+/* The arrays that the runs point into. The last three advance as they are filled. */
 typedef struct layout {
   poise_mesh *mesh;
   skin_batch *batches;
-  skin_offsets *offsets;
   uint16_t *bone_counts;
+  int *offset_counts;
   uint8_t *bones;
   float (*weights)[BLOCK];
+  skin_offsets *offsets;
 } layout;
 
 /* The place of `slot` in a list, which gains it if need be. */
@@ -62,21 +63,14 @@ static int compare_vertices(const void *left, const void *right) {
   return a->place < b->place ? -1 : 1;
 }
 
-static void fill_lane(const layout *out, int batch_index, int lane, uint32_t vertex) {
-  const poise_mesh_def *def = &out->mesh->def;
-  skin_batch *batch = &out->batches[batch_index];
-  batch->places[lane] = vertex;
-  for (int axis = 0; axis < 2 && def->uvs; axis++) batch->uv[axis][lane] = def->uvs[2 * vertex + axis];
-  for (int axis = 0; axis < 3; axis++) {
-    size_t at = 3 * vertex + axis;
-    batch->position[axis][lane] = def->positions[at];
-    batch->normal[axis][lane] = def->normals[at];
-    skin_offsets *offsets = &out->offsets[(size_t)batch_index * def->morph_count];
-    for (int target = 0; target < def->morph_count; target++, at += 3 * (size_t)def->vertex_count) {
-      offsets[target].position[axis][lane] = def->morph_positions[at];
-      if (def->morph_normals) offsets[target].normal[axis][lane] = def->morph_normals[at];
-    }
+/* Copies one vertex's `width` numbers into its lane, and returns whether any is other than 0. */
+static bool fill_lane(float (*rows)[BLOCK], int lane, const float *values, int width, size_t vertex) {
+  bool any = false;
+  for (int row = 0; values && row < width; row++) {
+    rows[row][lane] = values[vertex * width + row];
+    any |= rows[row][lane] != 0;
   }
+  return any;
 }
 
 static void fill_window(const layout *out, int start) {
@@ -87,7 +81,12 @@ static void fill_window(const layout *out, int start) {
   if (def->influences > 0) qsort(order, (size_t)count, sizeof *order, compare_vertices);
   /* Spare lanes repeat the last vertex, so the kernel needs no tail. */
   for (int i = 0; i < round_up(count, BLOCK); i++) {
-    fill_lane(out, (start + i) / BLOCK, i % BLOCK, order[min_int(i, count - 1)].place);
+    skin_batch *batch = &out->batches[(start + i) / BLOCK];
+    int lane = i % BLOCK;
+    uint32_t vertex = batch->places[lane] = order[min_int(i, count - 1)].place;
+    fill_lane(batch->position, lane, def->positions, 3, vertex);
+    fill_lane(batch->normal, lane, def->normals, 3, vertex);
+    fill_lane(batch->uv, lane, def->uvs, 2, vertex);
   }
 }
 
@@ -105,18 +104,38 @@ static void gather_bones(const poise_mesh_def *def, const skin_batch *batch, bat
   }
 }
 
-static bool allocate_bones(layout *out, int batch_count, poise_error *error) {
-  size_t listed = 0, weighted = 0;
+/* Counts the targets that move a batch, and lists their offsets unless `list` is NULL. */
+static int gather_offsets(const poise_mesh_def *def, const skin_batch *batch, skin_offsets *list) {
+  int count = 0;
+  for (int target = 0; target < def->morph_count; target++) {
+    skin_offsets offsets = {.target = target};
+    bool moves = false;
+    for (int lane = 0; lane < BLOCK; lane++) {
+      size_t vertex = (size_t)target * def->vertex_count + batch->places[lane];
+      moves |= fill_lane(offsets.position, lane, def->morph_positions, 3, vertex);
+      moves |= fill_lane(offsets.normal, lane, def->morph_normals, 3, vertex);
+    }
+    if (moves && list) list[count] = offsets;
+    count += moves;
+  }
+  return count;
+}
+
+static bool allocate_lists(layout *out, int batch_count, poise_error *error) {
+  size_t listed = 0, weighted = 0, offsets = 0;
   for (int i = 0; i < batch_count; i++) {
     batch_bones bones;
     gather_bones(&out->mesh->def, &out->batches[i], &bones);
     out->bone_counts[i] = (uint16_t)bones.count;
     listed += (size_t)bones.count;
     weighted += bones.count > 1 ? (size_t)bones.count : 0;
+    out->offset_counts[i] = gather_offsets(&out->mesh->def, &out->batches[i], NULL);
+    offsets += (size_t)out->offset_counts[i];
   }
   out->bones = ALLOCATE(out->mesh, uint8_t, listed, error);
   out->weights = poise_allocate(out->mesh, weighted, sizeof *out->weights, error);
-  return out->bones && out->weights;
+  out->offsets = ALLOCATE(out->mesh, skin_offsets, offsets, error);
+  return out->bones && out->weights && out->offsets;
 }
 
 /* The last section, or a new one that starts at `batch` if the last might overflow. */
@@ -133,15 +152,17 @@ static mesh_section *section_for(const layout *out, int batch, poise_error *erro
       .bone_counts = &out->bone_counts[batch],
       .bones = out->bones,
       .weights = out->weights,
-      .offsets = &out->offsets[(size_t)batch * mesh->def.morph_count],
+      .offset_counts = &out->offset_counts[batch],
+      .offsets = out->offsets,
   };
   return section;
 }
 
-static bool append_bones(layout *out, int batch, poise_error *error) {
+static bool append_batch(layout *out, int batch, poise_error *error) {
   mesh_section *section = section_for(out, batch, error);
   if (!section) return false;
   section->run.batch_count++;
+  out->offsets += gather_offsets(&out->mesh->def, &out->batches[batch], out->offsets);
   batch_bones bones;
   gather_bones(&out->mesh->def, &out->batches[batch], &bones);
   for (int i = 0; i < bones.count; i++) {
@@ -155,14 +176,14 @@ bool poise_batch_mesh(poise_mesh *mesh, poise_error *error) {
   int batch_count = round_up(mesh->def.vertex_count, BLOCK) / BLOCK;
   layout out = {.mesh = mesh};
   out.batches = ALLOCATE(mesh, skin_batch, batch_count, error);
-  out.offsets = ALLOCATE(mesh, skin_offsets, (size_t)batch_count * mesh->def.morph_count, error);
+  out.offset_counts = ALLOCATE(mesh, int, batch_count, error);
   out.bone_counts = ALLOCATE(mesh, uint16_t, batch_count, error);
-  if (!out.batches || !out.offsets || !out.bone_counts) return false;
+  if (!out.batches || !out.offset_counts || !out.bone_counts) return false;
 
   for (int start = 0; start < mesh->def.vertex_count; start += WINDOW) fill_window(&out, start);
-  if (!allocate_bones(&out, batch_count, error)) return false;
+  if (!allocate_lists(&out, batch_count, error)) return false;
   for (int batch = 0; batch < batch_count; batch++) {
-    if (!append_bones(&out, batch, error)) return false;
+    if (!append_batch(&out, batch, error)) return false;
   }
   return true;
 }

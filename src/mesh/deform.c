@@ -47,8 +47,8 @@ void poise_mesh_matrices(const poise_mesh *mesh, poise_pose *pose, void *matrice
 
 bool poise_mesh_deform(const poise_mesh *mesh, poise_pose *pose, void *vertices, size_t stride) {
   skin_matrix palette[PALETTE_SIZE], normal_palette[PALETTE_SIZE];
-  skin_pose posed = {.palette = palette, .morph_count = mesh->def.morph_count};
-  if (posed.morph_count > 0) posed.morphs = poise_pose_morphs(pose, mesh->def.joint);
+  skin_pose posed = {.palette = palette};
+  if (mesh->def.morph_count > 0) posed.morphs = poise_pose_morphs(pose, mesh->def.joint);
 
   int mirror_votes = 0;
   for (int i = 0; i < mesh->section_count; i++) {

@@ -60,6 +60,11 @@ static void fill_vertices(subject *it, test_dice *dice, trial how) {
     const float normal[3] = {(float)(radius * cos(angle)), (float)height, (float)(radius * sin(angle))};
     memcpy(&it->normals[3 * i], normal, sizeof normal);
   }
+  /* The first target is sparse, so that some batches go without it. */
+  for (int i = 0; i < 3 * how.vertices; i++) {
+    if (i % 37 != 0) it->morph_positions[i] = 0;
+    if (i % 41 != 0) it->morph_normals[i] = 0;
+  }
   for (int i = 0; i < how.vertices * how.influences; i++) {
     bool unused = i % how.influences > 0 && dice_below(dice, 3) == 0;
     it->weights[i] = unused ? 0 : (float)dice_between(dice, 0.1, 1);
