@@ -1,6 +1,7 @@
 #include "steps/step.h"
 
 #define STEP_KINDS(X)                                                                                        \
+  X(bend)                                                                                                    \
   X(call)                                                                                                    \
   X(delay)                                                                                                   \
   X(direction)                                                                                               \

@@ -1,4 +1,5 @@
 core_sources += files(
+  'bend.c',
   'call.c',
   'delay.c',
   'direction.c',

@@ -108,9 +108,9 @@ local function check_roles(sample, skeleton, found)
     local arm, leg = found.arms[side], found.legs[side]
     assert.same(ids(sample.arm, side), { arm.upper, arm.forearm, arm.hand })
     assert.same(ids(sample.leg, side), { leg.thigh, leg.shin, leg.foot })
-    local knuckles = { arm.thumb and arm.thumb.bones[1].id }
+    local knuckles = { arm.thumb and arm.thumb.joints[1] }
     for _, finger in ipairs(arm.fingers) do
-      knuckles[#knuckles + 1] = finger.bones[1].id
+      knuckles[#knuckles + 1] = finger.joints[1]
     end
     assert.same(ids(sample.digits, side), knuckles)
   end

@@ -16,15 +16,9 @@ local function grip_axis(made, arm, axis)
 end
 
 local function digits_of(arm)
-  local digits = {}
-  for _, digit in
-    ipairs(arm.thumb and { arm.thumb, require("poise.compat").unpack(arm.fingers) } or arm.fingers)
-  do
-    local ids = {}
-    for i, bone in ipairs(digit.bones) do
-      ids[i] = bone.id
-    end
-    digits[#digits + 1] = ids
+  local digits = { arm.thumb and arm.thumb.joints }
+  for _, finger in ipairs(arm.fingers) do
+    digits[#digits + 1] = finger.joints
   end
   return digits
 end

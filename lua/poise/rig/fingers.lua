@@ -8,9 +8,10 @@ local fingers = {}
 local MOST_DIGITS = 6
 
 ---@class poise.rig.Digit
----@field bones poise.rig.Bone[] one to three, from the knuckle
+---@field joints integer[] one to three, from the knuckle
 ---@field points number[][] where each starts, and where the last ends, in model space
 ---@field length number
+---@field is_thumb boolean? by its name
 ---@field base number[] where it leaves the hand: before the knuckle, if it has a bone in the palm
 
 ---The unbranched chains that end the tree under `hand`.
@@ -75,7 +76,17 @@ local function make_digit(shape, twig, skip, hand)
   for i = 2, #points do
     length = length + vector.distance(points[i - 1], points[i])
   end
-  return { bones = bones, points = points, length = length, base = twig[1].at }
+  local joints = {}
+  for i, bone in ipairs(bones) do
+    joints[i] = bone.id
+  end
+  return {
+    joints = joints,
+    is_thumb = bones[1].says.thumb,
+    points = points,
+    length = length,
+    base = twig[1].at,
+  }
 end
 
 ---1 if a twig starts with a bone that lies in the palm, else 0.
@@ -100,7 +111,7 @@ end
 local function find_thumb(digits, hand)
   local distances, total = {}, 0
   for i, digit in ipairs(digits) do
-    if digit.bones[1].says.thumb then return i end
+    if digit.is_thumb then return i end
     distances[i] = vector.distance(hand.at, digit.points[1])
     total = total + distances[i]
   end

@@ -1,10 +1,9 @@
--- Measures a hand: its wrist, the frame in which it grips, and the room that it takes.
+-- Measures a hand: its wrist, the frame in which it grips, and its twist joints.
 local body = require "poise.rig.body"
 local chain = require "poise.rig.chain"
 local fingers = require "poise.rig.fingers"
 local limbs = require "poise.rig.limbs"
-local matrix = require "poise.rig.matrix"
-local quat = require "poise.quat"
+local mitten = require "poise.rig.mitten"
 local vector = require "poise.vector"
 
 local hand = {}
@@ -17,9 +16,7 @@ local hand = {}
 ---@field length number from the wrist to the fingertips
 ---@field fingers poise.rig.Digit[] from the thumb's side
 ---@field thumb poise.rig.Digit?
-
--- A hand's length as a share of its arm's, when nothing shows it.
-local HAND_SHARE = 0.3
+---@field points number[][] the vertices of a hand without fingers
 
 ---The unit part of `direction` that is square to the unit `axis`, or else any such direction.
 ---@param direction number[]
@@ -29,126 +26,16 @@ local function square_to(direction, axis)
   return vector.unit(vector.reject(direction, axis), vector.perpendicular(axis))
 end
 
----@param from number[]
----@param to number[]
----@param otherwise number[]
----@return number[]
-local function heading(from, to, otherwise)
-  return vector.unit(vector.sub(to, from), otherwise)
-end
-
----Where the thumb of a hand without one would be. With the arm held out it points ahead, and bending the arm
----carries it along. The bind pose is asked where there is one, since the rest pose may roll the forearm.
 ---@param shape poise.rig.Body
 ---@param limb poise.rig.Limb
----@param along number[]
----@param outward number[]
+---@param side 1|-1 1 for the right arm
 ---@param ahead number[]
----@return number[]
-local function usual_thumb(shape, limb, along, outward, ahead)
-  local shoulder, last = limb[1].parent or limb[1], limb[#limb]
-  local is_bound = shoulder.inverse_bind
-    and #body.filter(limb, function(bone)
-      return bone.inverse_bind
-    end) == #limb
-
-  ---@param bone poise.rig.Bone
-  ---@param direction number[]
-  ---@return number[]
-  local function as_bound(bone, direction)
-    if not is_bound then return direction end
-    return vector.unit(matrix.undo(bone.inverse_bind, matrix.undo({ shape.pose:matrix(bone.id) }, direction)))
-  end
-
-  local pointing, thumb = as_bound(shoulder, outward), as_bound(shoulder, ahead)
-  for i, bone in ipairs(limb) do
-    local onward = as_bound(bone, limb[i + 1] and heading(bone.at, limb[i + 1].at, along) or along)
-    pointing, thumb = onward, quat.rotate(quat.between(pointing, onward), thumb)
-  end
-  if is_bound then
-    thumb = matrix.apply({ shape.pose:matrix(last.id) }, matrix.apply(last.inverse_bind, thumb))
-  end
-  return square_to(thumb, along)
-end
-
----Turns `across` into the plane of a hand that is plainly flat.
----@param points number[][]
----@param along number[]
----@param across number[]
----@param side 1|-1 1 for a right hand
----@return number[]
-local function flatten(points, along, across, side)
-  local middle, back = body.mean(points), vector.scale(vector.cross(along, across), side)
-  local aa, ab, bb = 0, 0, 0
-  for _, point in ipairs(points) do
-    local offset = vector.sub(point, middle)
-    local a, b = vector.dot(offset, across), vector.dot(offset, back)
-    aa, ab, bb = aa + a * a, ab + a * b, bb + b * b
-  end
-  local spread = math.sqrt((aa - bb) * (aa - bb) + 4 * ab * ab)
-  if spread <= 0.5 * (aa + bb) then return across end
-  local a, b = aa - bb + spread, 2 * ab
-  if bb > aa then
-    a, b = 2 * ab, bb - aa + spread
-  end
-  -- A hand that is turned a quarter is more often palm ahead than palm behind.
-  local sign = a + 0.3 * b < 0 and -1 or 1
-  return vector.unit(vector.add(vector.scale(across, sign * a), vector.scale(back, sign * b)))
-end
-
----@param bone poise.rig.Bone
----@return number[][] points those of the bone and of the bones that carry it on, without what it holds
-local function flesh_of(bone)
-  local points = {}
-  for _, part in ipairs(body.descend { bone }) do
-    local is_hand = part == bone or (part.is_skinned and not part.says.extra)
-    for _, point in ipairs(is_hand and part.points or {}) do
-      points[#points + 1] = point
-    end
-  end
-  return points
-end
-
----A hand with no fingers grips at the middle of its vertices. With no joint either, it is the end of the arm.
----@param shape poise.rig.Body
----@param limb poise.rig.Limb
----@param outward number[]
----@param ahead number[]
----@param side 1|-1
 ---@return poise.rig.Hand
-local function measure_mitten(shape, limb, outward, ahead, side)
-  local last, tip = limb[#limb], limbs.tip(limb)
-  if vector.distance(tip, limb[1].at) == 0 then
-    tip = vector.add_scaled(tip, outward, shape.height > 0 and 0.3 * shape.height or 1)
-  end
-  local along = heading((limb[2] or limb[1]).at, tip, outward)
-  local length = HAND_SHARE * math.max(limbs.length(limb), vector.distance(tip, limb[1].at))
-  local points = flesh_of(last)
-  local wrist = (#limb == 3 or #points == 0) and tip or vector.sub(tip, vector.scale(along, length))
-  points = body.filter(points, function(point)
-    return vector.dot(point, along) > vector.dot(wrist, along)
-  end)
-  local across = usual_thumb(shape, limb, along, outward, ahead)
-  local grip = vector.add_scaled(wrist, along, length / 2)
-  if #points > 0 then
-    across = flatten(points, along, across, side)
-    local extent = hand.extent(points, wrist, quat.look(along, across))
-    local palm = vector.cross(across, along)
-    length = extent.high[3]
-    grip = vector.add_scaled(wrist, along, 0.6 * length)
-    grip = vector.add_scaled(grip, palm, (extent.low[1] + extent.high[1]) / 2)
-    grip = vector.add_scaled(grip, palm, side * 0.2 * (extent.high[1] - extent.low[1]))
-  end
-  return { wrist = wrist, grip = grip, along = along, across = across, length = length, fingers = {} }
-end
+function hand.measure(shape, limb, side, ahead)
+  local outward = vector.scale(vector.cross(ahead, { 0, 1, 0 }), side)
+  local digits, thumb = fingers.find(shape, limb[#limb], 0.7 * limbs.length(limb))
+  if #digits == 0 then return mitten.measure(shape, limb, outward, ahead, side) end
 
----@param limb poise.rig.Limb
----@param digits poise.rig.Digit[]
----@param thumb poise.rig.Digit?
----@param mitten poise.rig.Hand what the hand would be without them
----@param side 1|-1
----@return poise.rig.Hand
-local function measure_fingers(limb, digits, thumb, mitten, side)
   local knuckles, bases, reach = {}, {}, 0
   for i, digit in ipairs(digits) do
     knuckles[i], bases[i], reach = digit.points[1], digit.base, math.max(reach, digit.length)
@@ -157,10 +44,11 @@ local function measure_fingers(limb, digits, thumb, mitten, side)
   if #limb < 3 then
     local base = body.mean(bases)
     local has_palm = vector.distance(base, middle) > 0.3 * reach
-    wrist = has_palm and base or vector.add_scaled(middle, heading(middle, wrist, mitten.along), reach)
+    wrist = has_palm and base or vector.add_scaled(middle, vector.unit(vector.sub(wrist, middle)), reach)
   end
-  local along = heading(wrist, middle, mitten.along)
-  local across = square_to(thumb and vector.sub(thumb.points[2], middle) or mitten.across, along)
+  local along = vector.unit(vector.sub(middle, wrist), outward)
+  local across = thumb and square_to(vector.sub(thumb.points[2], middle), along)
+    or mitten.usual_thumb(shape, limb, along, outward, ahead)
   if #digits > 1 then
     -- The row of knuckles gives the plane of the palm. The thumb, which may lie far out of it, only picks the end.
     local first = body.best(knuckles, function(knuckle)
@@ -175,49 +63,19 @@ local function measure_fingers(limb, digits, thumb, mitten, side)
   end
   table.sort(digits, function(a, b)
     local difference = vector.dot(vector.sub(a.points[1], b.points[1]), across)
-    return difference > 0 or (difference == 0 and a.bones[1].id < b.bones[1].id)
+    return difference > 0 or (difference == 0 and a.joints[1] < b.joints[1])
   end)
   local palm = vector.scale(vector.cross(across, along), side)
   return {
     wrist = wrist,
-    grip = vector.add(
-      middle,
-      vector.add(vector.scale(palm, 0.27 * reach), vector.scale(along, -0.08 * reach))
-    ),
+    grip = vector.add_scaled(vector.add_scaled(middle, palm, 0.27 * reach), along, -0.08 * reach),
     along = along,
     across = across,
     length = vector.distance(wrist, middle) + reach,
     fingers = digits,
     thumb = thumb,
+    points = {},
   }
-end
-
----The box around `points`, in a frame.
----@param points number[][]
----@param origin number[]
----@param rotation number[]
----@return { low: number[], high: number[] }
-function hand.extent(points, origin, rotation)
-  local low, high = { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
-  local inverse = quat.inverse(rotation)
-  for _, point in ipairs(points) do
-    for axis, value in ipairs(quat.rotate(inverse, vector.sub(point, origin))) do
-      low[axis], high[axis] = math.min(low[axis], value), math.max(high[axis], value)
-    end
-  end
-  return { low = low, high = high }
-end
-
----@param shape poise.rig.Body
----@param limb poise.rig.Limb
----@param side 1|-1 1 for the right arm
----@param ahead number[]
----@return poise.rig.Hand
-function hand.measure(shape, limb, side, ahead)
-  local outward = vector.scale(vector.cross(ahead, { 0, 1, 0 }), side)
-  local mitten = measure_mitten(shape, limb, outward, ahead, side)
-  local digits, thumb = fingers.find(shape, limb[#limb], 0.7 * limbs.length(limb))
-  return #digits > 0 and measure_fingers(limb, digits, thumb, mitten, side) or mitten
 end
 
 ---The joints that spread a wrist's roll along the forearm, each with the share of the way at which it lies.

@@ -20,6 +20,7 @@ local vector = require "poise.vector"
 ---@field fingers poise.rig.Digit[] from the thumb's side
 ---@field thumb poise.rig.Digit?
 ---@field hand_length number in the model's units
+---@field outline number[][] the vertices of a hand without fingers, in grip space and the model's units
 
 ---@class poise.Leg
 ---@field thigh integer
@@ -53,6 +54,10 @@ local known = setmetatable({}, { __mode = "k" })
 local function describe_arm(shape, limb, side, ahead)
   local last, measured = limb[#limb], hand.measure(shape, limb, side == "right" and 1 or -1, ahead)
   local frame = quat.look(measured.along, measured.across)
+  local outline = {}
+  for i, point in ipairs(measured.points) do
+    outline[i] = quat.rotate(quat.inverse(frame), vector.sub(point, measured.grip))
+  end
   return {
     upper = limb[1].id,
     forearm = limb[2] and limb[2].id,
@@ -66,6 +71,7 @@ local function describe_arm(shape, limb, side, ahead)
     fingers = measured.fingers,
     thumb = measured.thumb,
     hand_length = measured.length,
+    outline = outline,
   }
 end
 

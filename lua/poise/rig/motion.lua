@@ -73,7 +73,7 @@ local function legs_take_turns(frames)
       mismatch = mismatch + math.abs(now.stride + later.stride) + math.abs(now.lift + later.lift)
       size = size + math.abs(now.stride) + math.abs(now.lift)
     end
-    if mismatch < 0.5 * size then return true end
+    if mismatch < 0.6 * size then return true end
   end
   return false
 end

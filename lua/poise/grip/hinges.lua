@@ -1,0 +1,145 @@
+-- Works out, for one arm of one rig, the hinges that a grip style's numbers turn.
+local facing = require "poise.rig.facing"
+local quat = require "poise.quat"
+local vector = require "poise.vector"
+
+local hinges = {}
+
+---@class poise.grip.Hinge
+---@field axis number[] in its joint's space; its length scales the angle
+---@field key string the style's field that turns it
+---@field part integer? which of that field's three numbers
+
+---@class poise.grip.Joint
+---@field joint integer
+---@field from number[]? its rotation in the open hand; without one, the hinges add to the clip
+---@field hinges poise.grip.Hinge[]
+
+-- Which of a style's fingers a hand with fewer than four takes after.
+local FINGER_KEYS = {
+  { "middle" },
+  { "index", "ring" },
+  { "index", "middle", "ring" },
+  { "index", "middle", "ring", "little" },
+  { "index", "middle", "middle", "ring", "little" },
+  { "index", "middle", "middle", "ring", "ring", "little" },
+}
+
+-- By the number of joints in a finger: fewer must bend further to close as far.
+local GAINS = { { 1.3 }, { 1.05, 1.2 }, { 1, 1, 1 } }
+
+-- In an open right hand's grip space, where the thumb points and which way its tip curls.
+local THUMB_OPEN, THUMB_CURL = { 0.15, 0.7, 0.7 }, { 0.55, -0.8, 0.2 }
+
+---@param from number[]
+---@param toward number[]
+---@return number[] axis of the turn that carries one toward the other
+local function axis_from(from, toward)
+  return vector.unit(vector.cross(from, toward))
+end
+
+---Straightens a digit along `open`, whatever its pose at rest, and hinges each joint to curl toward `curl`.
+---@param rest poise.Pose
+---@param digit poise.rig.Digit
+---@param key string
+---@param open number[] like the next two, in model space
+---@param curl number[]
+---@param sideways poise.grip.Hinge turns the first joint before it curls
+---@return poise.grip.Joint[]
+local function hinge_digit(rest, digit, key, open, curl, sideways)
+  local joints, pointing, straightened = {}, open, { 0, 0, 0, 1 }
+  for i, joint in ipairs(digit.joints) do
+    local along = vector.sub(digit.points[i + 1], digit.points[i])
+    local turn, frame = quat.between(along, pointing), { rest:rotation(joint) }
+    pointing, straightened = along, quat.multiply(straightened, turn)
+    local to_joint = quat.inverse(quat.multiply(straightened, frame))
+    local axis = vector.scale(quat.rotate(to_joint, axis_from(open, curl)), GAINS[#digit.joints][i])
+    local _, _, _, x, y, z, w = rest:get(joint)
+    joints[i] = {
+      joint = joint,
+      from = quat.multiply({ x, y, z, w }, quat.inverse(frame), turn, frame),
+      hinges = { { axis = axis, key = key, part = i } },
+    }
+    if i == 1 then
+      table.insert(joints[1].hinges, 1, { axis = quat.rotate(to_joint, sideways.axis), key = sideways.key })
+    end
+  end
+  return joints
+end
+
+---Takes a direction in a right hand's grip space to model space, for either hand.
+---@param rest poise.Pose
+---@param arm poise.Arm
+---@param side string
+---@return fun(direction: number[]): number[]
+local function grip_space(rest, arm, side)
+  local frame = quat.multiply({ rest:rotation(arm.hand or arm.forearm or arm.upper) }, arm.grip.rotation)
+  return function(direction)
+    return quat.rotate(
+      frame,
+      { side == "right" and direction[1] or -direction[1], direction[2], direction[3] }
+    )
+  end
+end
+
+---@param rest poise.Pose
+---@param arm poise.Arm
+---@param side string
+---@return poise.grip.Joint[] none for a hand without fingers
+function hinges.of_fingers(rest, arm, side)
+  local to_model, count, joints = grip_space(rest, arm, side), #arm.fingers, {}
+  local palm, across, along = to_model { 1, 0, 0 }, to_model { 0, 1, 0 }, to_model { 0, 0, 1 }
+  local digits = {}
+  for i, finger in ipairs(arm.fingers) do
+    local fan = vector.scale(axis_from(along, across), count > 1 and 1 - 2 * (i - 1) / (count - 1) or 0)
+    digits[i] = hinge_digit(rest, finger, FINGER_KEYS[count][i], along, palm, { axis = fan, key = "spread" })
+  end
+  if arm.thumb then
+    local oppose = { axis = axis_from(across, palm), key = "oppose" }
+    digits[count + 1] =
+      hinge_digit(rest, arm.thumb, "thumb", to_model(THUMB_OPEN), to_model(THUMB_CURL), oppose)
+  end
+  for _, digit in ipairs(digits) do
+    for _, joint in ipairs(digit) do
+      joints[#joints + 1] = joint
+    end
+  end
+  return joints
+end
+
+---The shoulder, the elbow and the wrist, as far as the arm has them.
+---@param idle poise.Pose how the character stands
+---@param rig poise.Rig
+---@param side string
+---@return poise.grip.Joint[]
+function hinges.of_arm(idle, rig, side)
+  local arm, joints = rig.arms[side], {}
+  local to_model, down = grip_space(idle, arm, side), { 0, -1, 0 }
+  local palm, across, along = to_model { 1, 0, 0 }, to_model { 0, 1, 0 }, to_model { 0, 0, 1 }
+
+  ---@param joint integer?
+  ---@param list poise.grip.Hinge[] with their axes in model space
+  local function add(joint, list)
+    if not joint then return end
+    for _, hinge in ipairs(list) do
+      hinge.axis = quat.rotate(quat.inverse { idle:rotation(joint) }, hinge.axis)
+    end
+    joints[#joints + 1] = { joint = joint, hinges = list }
+  end
+
+  local outward = vector.scale(facing.right(rig.facing), side == "right" and 1 or -1)
+  add(arm.upper, { { axis = axis_from(down, outward), key = "lift" } })
+  if arm.forearm then
+    -- An elbow bends on as it is bent already. A straight one bends toward the thumb.
+    local upper = vector.unit(vector.sub({ idle:position(arm.forearm) }, { idle:position(arm.upper) }))
+    add(arm.forearm, { { axis = axis_from(upper, vector.add_scaled(along, across, 0.5)), key = "elbow" } })
+  end
+  add(arm.hand, {
+    { axis = axis_from(palm, across), key = "wrist", part = 3 },
+    { axis = axis_from(across, along), key = "wrist", part = 2 },
+    { axis = axis_from(along, palm), key = "wrist", part = 1 },
+  })
+  return joints
+end
+
+return hinges
