@@ -66,9 +66,17 @@ function hand.measure(shape, limb, side, ahead)
     return difference > 0 or (difference == 0 and a.joints[1] < b.joints[1])
   end)
   local palm = vector.scale(vector.cross(across, along), side)
+  -- A handle lies under the knuckles, and further out from a thick palm.
+  local depth = 0.29 * reach
+  for _, point in ipairs(limb[#limb].points) do
+    local offset = vector.sub(point, middle)
+    if vector.length(vector.reject(offset, palm)) < 0.4 * reach then
+      depth = math.max(depth, vector.dot(offset, palm) + 0.1 * reach)
+    end
+  end
   return {
     wrist = wrist,
-    grip = vector.add_scaled(vector.add_scaled(middle, palm, 0.27 * reach), along, -0.08 * reach),
+    grip = vector.add_scaled(vector.add_scaled(middle, palm, depth), along, -0.12 * reach),
     along = along,
     across = across,
     length = vector.distance(wrist, middle) + reach,
