@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,15 @@ bool poise_draft_file(const char *path, const void *bytes, size_t size, poise_dr
   }
   close(file);
   return written;
+}
+
+bool poise_make_folder(const char *path, poise_error *error) {
+  return mkdir(path, 0777) == 0 || errno == EEXIST || FAIL(error, "%s", strerror(errno));
+}
+
+bool poise_real_path(const char *path, char real[POISE_PATH_SIZE], poise_error *error) {
+  _Static_assert(POISE_PATH_SIZE >= PATH_MAX, "realpath fills up to PATH_MAX bytes");
+  return realpath(path, real) || FAIL(error, "%s", strerror(errno));
 }
 
 static poise_isa best_isa(void) {

@@ -10,6 +10,7 @@
   X(clip)                                                                                                    \
   X(draft)                                                                                                   \
   X(field)                                                                                                   \
+  X(folder)                                                                                                  \
   X(guard)                                                                                                   \
   X(mask)                                                                                                    \
   X(material)                                                                                                \

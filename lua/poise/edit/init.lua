@@ -186,6 +186,25 @@ function edit.read(path)
   return text
 end
 
+---Gives a file new text in one step, unless someone else has changed it.
+---@param path string
+---@param known string? what it is taken to hold, or nil if there is to be no such file yet
+---@param text string
+---@return true?
+---@return string? message
+function edit.replace(path, known, text)
+  local draft, target = core.draft_file(path, text)
+  if not draft then return nil, ("%s: %s"):format(path, target) end
+  -- Looked at after the slow part, so that an editor has the least time to slip in between.
+  local renamed, why = false, "it has been edited since it was read, so nothing was saved"
+  if edit.read(path) == known then
+    renamed, why = os.rename(draft, target)
+  end
+  if renamed then return true end
+  os.remove(draft)
+  return nil, ("%s: %s"):format(path, why)
+end
+
 ---Makes the changes in a file, all at once or not at all, and returns its new text.
 ---@param path string
 ---@param known string? the text that the changes were worked out from, or nil if there was no such file
@@ -195,16 +214,8 @@ end
 function edit.save(path, known, changes)
   local text, message = edit.apply(known or edit.BLANK, changes, path)
   if not text then return nil, message end
-  local draft, target = core.draft_file(path, text)
-  if not draft then return nil, ("%s: %s"):format(path, target) end
-  -- Looked at after the slow part, so that an editor has the least time to slip in between.
-  local renamed, why = false, "it has been edited since it was read, so nothing was saved"
-  if edit.read(path) == known then
-    renamed, why = os.rename(draft, target)
-  end
-  if renamed then return text end
-  os.remove(draft)
-  return nil, ("%s: %s"):format(path, why)
+  local replaced, why = edit.replace(path, known, text)
+  return replaced and text, why
 end
 
 return edit

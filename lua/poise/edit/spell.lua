@@ -25,6 +25,16 @@ function spell.value(value)
   return "{ " .. table.concat(parts, ", ") .. " }"
 end
 
+---A string, in quotes and on one line.
+---@param text string
+---@return string
+function spell.text(text)
+  local escaped = text:gsub('[%c"\\]', function(character)
+    return character:find('["\\]') and "\\" .. character or ("\\%03d"):format(character:byte())
+  end)
+  return '"' .. escaped .. '"'
+end
+
 ---A key as it stands before `=` in a table.
 ---@param key string|integer
 ---@return string
@@ -32,10 +42,7 @@ function spell.key(key)
   if type(key) == "number" then return "[" .. digits(key) .. "]" end
   -- The compiler knows which words are reserved, but for `goto`, which LuaJIT allows.
   if key:find("^[A-Za-z_][0-9A-Za-z_]*$") and key ~= "goto" and load("local " .. key) then return key end
-  local escaped = key:gsub('[%c"\\]', function(character)
-    return character:find('["\\]') and "\\" .. character or ("\\%03d"):format(character:byte())
-  end)
-  return '["' .. escaped .. '"]'
+  return "[" .. spell.text(key) .. "]"
 end
 
 ---A path of keys as a scripter would write it, such as `tea.offset[2]`.

@@ -1,0 +1,104 @@
+-- poise new: starts a scripts folder, or adds to one, with a setup for a model.
+local core = require "poise.core"
+local edit = require "poise.edit"
+local lines = require "poise.rig.lines"
+local paths = require "poise.scripts.paths"
+local poise = require "poise"
+local rig = require "poise.rig"
+local spell = require "poise.edit.spell"
+
+local new = { summary = "Write a setup for a model, in a new scripts folder or one that you have." }
+
+local SETUP = [[
+-- A character. Only `model` is needed. Save this file while the game or `poise play` runs, and it is reloaded.
+return {
+  model = %s,
+
+  -- These were guessed. Take the dashes off a part to correct it.
+  -- %s
+
+  -- How tea is carried. `poise tune` finds these numbers for each clip.
+  -- tea = { hand = "right", bob = 1, offset = { 0, 0, 0 } },
+}
+]]
+
+local PROPS = [[
+-- Things to hold, beside the stock "teacup". `attach` is where a right hand takes hold.
+return {
+  -- sword = { model = "models/sword.glb", grip = "fist", attach = { position = { 0, 0.1, 0 } } },
+}
+]]
+
+---@param parser table
+function new.declare(parser)
+  parser:argument("model", "A .glb or .gltf file. It stays where it is.")
+  parser:argument("dir", "The scripts folder, made if need be.")
+end
+
+---Makes a folder and those above it.
+---@param path string
+---@return string? real its absolute path
+---@return string? message
+local function make_folders(path)
+  for slash in (path .. "/"):gmatch("[^/]()/") do
+    local made, why = core.make_folder(path:sub(1, slash - 1))
+    if not made then return nil, ("%s: %s"):format(path:sub(1, slash - 1), why) end
+  end
+  local real, why = core.real_path(path)
+  return real, why and ("%s: %s"):format(path, why)
+end
+
+---The way from a folder to a file, so that the two can move together; absolute if they share only the root.
+---@param folder string absolute, like `file`
+---@param file string
+---@return string
+local function relative(folder, file)
+  local up = ""
+  while folder ~= "" do
+    if file:sub(1, #folder + 1) == folder .. "/" then return up .. file:sub(#folder + 2) end
+    folder, up = paths.folder_of(folder), up .. "../"
+  end
+  return file
+end
+
+---Writes a file whole or not at all, and never over another.
+---@param path string
+---@param text string
+---@return boolean?
+---@return string? message
+local function create(path, text)
+  if core.real_path(path) then return nil, path .. ": it is there already, and was left as it is" end
+  local written, message = edit.replace(path, nil, text)
+  if written then print("wrote " .. path) end
+  return written, message
+end
+
+---@param args { model: string, dir: string }
+---@return boolean?
+---@return string?
+function new.run(args)
+  if args.dir == "" then return nil, "the folder needs a name" end
+  local model, failure = poise.load(args.model)
+  if not model then return nil, failure end
+  local found = assert(rig.describe(model))
+  local characters = args.dir:gsub("/+$", "") .. "/characters"
+  local is_fresh = not core.real_path(characters)
+  local folder, message = make_folders(characters)
+  if not folder then return nil, message end
+
+  local source, file = args.model:match("^(.-)([^/]*)$")
+  -- A script whose name starts as an editor's backup does would be passed over.
+  local name = file:gsub("%.[^.]*$", ""):gsub("\\", "_"):match("[^.#~].*") or "character"
+  local way = relative(folder, paths.join(assert(core.real_path(source .. ".")), file))
+  local text = SETUP:format(spell.text(way), table.concat(lines.of_guesses(model, found), "\n  -- "))
+  local created, why = create(("%s/%s.lua"):format(characters, name), text)
+  if not created then return nil, why end
+  for _, doubt in ipairs(lines.of_doubts(found)) do
+    print("  " .. doubt)
+  end
+  local props = paths.folder_of(characters) .. "/props.lua"
+  if is_fresh and not core.real_path(props) then return create(props, PROPS) end
+  return true
+end
+
+return new

@@ -1,0 +1,95 @@
+local gltf = require "support.gltf"
+local poise = require "poise"
+local rig = require "poise.rig"
+local shell = require "support.shell"
+local support = require "support"
+
+local ROBOT = support.data("characters/robot-expressive/RobotExpressive.glb")
+local FOX = support.data("gltf/khronos/Fox/glTF-Binary/Fox.glb")
+
+local function folder_with_model(name)
+  return support.folder { ["art/" .. name] = gltf.everything():glb() }
+end
+
+describe("poise new", function()
+  it("starts a folder with a setup that is named after the model and finds it from where it lies", function()
+    local folder = folder_with_model("Hero.glb")
+    local status, output = shell.poise("new", folder .. "/art/Hero.glb", folder .. "/game/scripts/")
+    assert.equal(0, status)
+    support.mentions(output, "scripts/characters/Hero.lua")
+    assert.same({ model = "../../../art/Hero.glb" }, dofile(folder .. "/game/scripts/characters/Hero.lua"))
+    assert.same({}, dofile(folder .. "/game/scripts/props.lua"))
+  end)
+
+  it("keeps quotes, line breaks and other scripts in a file's name as text", function()
+    local name = 'é "a"]]\nerror() 100%'
+    local folder = folder_with_model(name .. ".glb")
+    assert.equal(0, (shell.poise("new", folder .. "/art/" .. name .. ".glb", folder)))
+    assert.equal("../art/" .. name .. ".glb", dofile(folder .. "/characters/" .. name .. ".lua").model)
+  end)
+
+  it("adds to a folder, and writes over nothing", function()
+    local folder = folder_with_model("Hero.glb")
+    support.write(folder .. "/props.lua", "mine")
+    assert.equal(0, (shell.poise("new", folder .. "/art/Hero.glb", folder)))
+    support.write(folder .. "/characters/Hero.lua", "edited")
+    local status, _, errors = shell.poise("new", folder .. "/art/Hero.glb", folder)
+    assert.equal(1, status)
+    support.mentions(errors, "Hero.lua: it is there already")
+    assert.same(
+      { "mine", "edited" },
+      { support.read(folder .. "/props.lua"), support.read(folder .. "/characters/Hero.lua") }
+    )
+  end)
+
+  it("makes nothing for a file that is no model, and names a folder that it cannot make", function()
+    local folder = folder_with_model("Hero.glb")
+    support.write(folder .. "/notes.glb", "hello")
+    local status, _, errors = shell.poise("new", folder .. "/notes.glb", folder .. "/scripts")
+    assert.equal(1, status)
+    support.mentions(errors, "notes.glb")
+    assert.is_nil(io.open(folder .. "/scripts"))
+    status, _, errors = shell.poise("new", folder .. "/art/Hero.glb", folder .. "/notes.glb")
+    assert.equal(1, status)
+    support.mentions(errors, "notes.glb/characters: ")
+  end)
+
+  support.it_with_data("writes guesses that say the same when their dashes are taken off", function()
+    local folder = support.folder()
+    assert.equal(0, (shell.poise("new", ROBOT, folder)))
+    local text = support.read(folder .. "/characters/RobotExpressive.lua")
+    local setup = assert(load((text:gsub("\n  %-%- ([%l }])", "\n  %1"))))()
+    assert.same({ "UpperArm.R", "LowerArm.R" }, setup.joints.right_arm)
+    assert.equal("Walking", setup.clips.walk)
+    local model = assert(poise.load(ROBOT))
+    assert.same(rig.describe(model), rig.describe(model, setup))
+  end)
+end)
+
+describe("poise inspect", function()
+  support.it_with_data("lists joints with their roles, clips, meshes and guesses", function()
+    local status, output = shell.poise("inspect", ROBOT)
+    assert.equal(0, status)
+    support.mentions(
+      output,
+      "Joints (74)",
+      "LowerArm.R  <- right_arm",
+      "Thumb.L  <- left thumb",
+      "Clips (14)"
+    )
+    support.mentions(output, "skinned  Hand.R", 'chest = "Torso",', 'run = "Running",')
+    assert.is_nil(output:find("Unsure"))
+  end)
+
+  support.it_with_data("names the key to set when it is unsure", function()
+    local status, output = shell.poise("inspect", FOX)
+    assert.equal(0, status)
+    support.mentions(output, "Unsure:", "set joints.right_arm")
+  end)
+
+  it("fails on a missing file, and names it", function()
+    local status, output, errors = shell.poise("inspect", "nowhere.glb")
+    assert.same({ 1, "" }, { status, output })
+    support.mentions(errors, "nowhere.glb")
+  end)
+end)
