@@ -12,6 +12,7 @@ local poise = {
   bezier = core.bezier,
   path = core.path,
   ribbon = core.ribbon,
+  world = require("poise.world").open,
   ik = { two_bone = core.two_bone },
 }
 

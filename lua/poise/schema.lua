@@ -80,6 +80,29 @@ function schema.below(path, ...)
   return longer
 end
 
+---The keys of a name such as "tea.bob".
+---@param name string
+---@return poise.Path
+function schema.split(name)
+  local path = {}
+  for key in name:gmatch("[^.]+") do
+    path[#path + 1] = key
+  end
+  return path
+end
+
+---What lies at the end of a path, if anything does.
+---@param value any
+---@param path poise.Path
+---@return any
+function schema.at(value, path)
+  for _, key in ipairs(path) do
+    if type(value) ~= "table" then return nil end
+    value = value[key]
+  end
+  return value
+end
+
 ---@param a any
 ---@param b any
 ---@return boolean

@@ -138,7 +138,8 @@ static int update(lua_State *L) {
   return 1;
 }
 
-/* Gives the next event from the character at `index` on, as that character's index and id and the name. */
+/* Gives the next event from the character at `index` on, as that character's index and id, its name, and the
+ * clip's. */
 static int next_event(lua_State *L) {
   const poise_world *world = bind_world(L, 1);
   for (int i = bind_integer(L, 2, "index", 0, INT32_MAX); i < world->member_count; i++) {
@@ -148,7 +149,8 @@ static int next_event(lua_State *L) {
     lua_pushinteger(L, i);
     bind_push_id(L, id_of(member->serial, i));
     lua_pushliteral(L, "finished");
-    return 3;
+    lua_pushstring(L, member->setup->repertoire.motions[member->state->player.playing[0].motion].name);
+    return 4;
   }
   return 0;
 }

@@ -200,17 +200,14 @@ describe("a glTF material", function()
     local meshes = assert(file:load()).meshes
     local texture = meshes[3].material.texture
     assert.same({ "image/png", gltf.PNG }, { texture.type, texture:bytes() })
-    assert.same(
-      {
-        name = "skin",
-        color = { 1, 0.5, 0, 1 },
-        alpha = "mask",
-        alpha_cutoff = 0.25,
-        double_sided = true,
-        texture = texture,
-      },
-      meshes[1].material
-    )
+    assert.same({
+      name = "skin",
+      color = { 1, 0.5, 0, 1 },
+      alpha = "mask",
+      alpha_cutoff = 0.25,
+      double_sided = true,
+      texture = texture,
+    }, meshes[1].material)
   end)
 
   it("chooses the uvs, and scales, turns and moves them", function()

@@ -231,16 +231,13 @@ function gltf.compressed()
     local view = file:view(bytes, packing.byteStride)
     file.json.bufferViews[view + 1].extensions = { EXT_meshopt_compression = packing }
     local normalized = component == gltf.BYTE or component == gltf.SHORT
-    return file:add(
-      "accessors",
-      {
-        bufferView = view,
-        type = kind,
-        componentType = component,
-        normalized = normalized,
-        count = packing.count,
-      }
-    )
+    return file:add("accessors", {
+      bufferView = view,
+      type = kind,
+      componentType = component,
+      normalized = normalized,
+      count = packing.count,
+    })
   end
   local function filtered(filter, count, stride)
     return { mode = "ATTRIBUTES", filter = filter, count = count, byteStride = stride }

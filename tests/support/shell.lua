@@ -30,22 +30,17 @@ local locales
 function shell.in_comma_locale(script)
   if not locales then
     locales = support.folder()
-    assert.equal(
-      0,
-      (
-        shell.run {
-          "env",
-          "-u",
-          "LD_PRELOAD",
-          "localedef",
-          "-i",
-          "de_DE",
-          "-f",
-          "ISO-8859-1",
-          locales .. "/de_DE",
-        }
-      )
-    )
+    assert.equal(0, (shell.run {
+      "env",
+      "-u",
+      "LD_PRELOAD",
+      "localedef",
+      "-i",
+      "de_DE",
+      "-f",
+      "ISO-8859-1",
+      locales .. "/de_DE",
+    }))
   end
   local prelude = "assert(os.setlocale('de_DE')) "
   local status, output, errors =

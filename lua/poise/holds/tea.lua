@@ -76,7 +76,7 @@ function tea.steps(arm)
 
     -- Take the pose, reach for the target, and level the cup.
     { "overlay", pose = arm.pose, mask = { arm.upper } },
-    arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation },
+    arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation } or false,
     {
       "limb",
       root = arm.upper,

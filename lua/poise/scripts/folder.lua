@@ -18,6 +18,7 @@ local SECONDS_TO_DELETE = 1
 ---@field last_seen table<string, { value: any, missing_since: number? }> by file
 ---@field budget poise.Budget
 ---@field build poise.Build the reading under way, or else the one in force
+---@field numbered table<string|integer, integer|string> files by number, and numbers by file
 ---@field waiting boolean whether a file is missing, but not yet for long enough
 local Folder = {}
 Folder.__index = Folder
@@ -34,6 +35,7 @@ function Folder.new(path, source, budget)
     reader = core.reader(),
     watched = {},
     last_seen = {},
+    numbered = {},
   }
   return setmetatable(fields, Folder)
 end
@@ -46,6 +48,17 @@ end
 ---@return string
 function Folder:path_of(file)
   return paths.join(self.path, file)
+end
+
+---A number from 0 that stands for a file in every reading.
+---@param file string
+---@return integer
+function Folder:number_of(file)
+  if not self.numbered[file] then
+    self.numbered[file] = #self.numbered
+    table.insert(self.numbered, file)
+  end
+  return self.numbered[file] --[[@as integer]]
 end
 
 ---@param probe function

@@ -20,10 +20,11 @@ local MODULES =
 ---@field call number instructions for one call of a rule or a step
 ---@field memory number bytes that either may take
 
+---A script's error as a message that begins with a file.
 ---@param failure any
 ---@param file string
 ---@return string
-local function with_place(failure, file)
+function sandbox.with_place(failure, file)
   local message = type(failure) == "string" and failure or "an error that is a " .. type(failure)
   return message:find("^[^:\n]+%.lua:") and message or file .. ": " .. message
 end
@@ -47,7 +48,7 @@ end
 function sandbox.call_at_load(build, file, action, ...)
   local budget = build.folder.budget
   local succeeded, result = core.guard(budget.load, budget.memory, action, ...)
-  if not succeeded then error(with_place(result, file), 0) end
+  if not succeeded then error(sandbox.with_place(result, file), 0) end
   return result
 end
 
@@ -113,7 +114,7 @@ function sandbox.run(build, file)
   end
   local source = text:gsub("^\239\187\191", ""):gsub("^#", "--")
   local chunk, message = compat.load(source, "=" .. file, environment_for(build.folder, file))
-  if not chunk then error(with_place(message, file), 0) end
+  if not chunk then error(sandbox.with_place(message, file), 0) end
   return sandbox.call_at_load(build, file, chunk)
 end
 

@@ -23,7 +23,7 @@ local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
 ---@field name string
 ---@field clip poise.Clip
 ---@field config table its entry in the setup's `clips`
----@field path poise.Path of that entry
+---@field entry? string the key of that entry, if there is one
 ---@field own { value: poise.Value, numbers: number[]|poise.Keys }[] parameters that differ from the setup's
 
 ---@class poise.Program

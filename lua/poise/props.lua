@@ -1,0 +1,155 @@
+-- Compiles props.lua, over the stock props.
+local core = require "poise.core"
+local holds = require "poise.holds"
+local model = require "poise.model"
+local models = require "poise.scripts.models"
+local quat = require "poise.quat"
+local sandbox = require "poise.scripts.sandbox"
+local schema = require "poise.schema"
+local vector = require "poise.vector"
+
+local props = { file = "props.lua" }
+
+---@class poise.Frame
+---@field position poise.Vector
+---@field rotation poise.Quat
+
+---One kind of prop. Places are in its model's units.
+---@class poise.PropKind
+---@field config table its entry, checked, with its defaults
+---@field model? poise.Model
+---@field pose? poise.Pose its model at rest
+---@field attach poise.Frame where the right hand's grip frame lies on it
+---@field other_hand? poise.Frame the same for the left hand, when the right one holds it
+---@field points table<string, poise.Vector>
+
+local NODE = schema.text()
+
+---@param doc string
+---@return poise.Type
+local function frame(doc)
+  local numbers = schema.record {
+    fields = {
+      position = schema.vector { default = { 0, 0, 0 }, slider = { -1, 1 }, doc = "In the model's units" },
+      rotation = schema.vector {
+        default = { 0, 0, 0 },
+        slider = { -180, 180 },
+        doc = "Degrees about X, then Y, then Z",
+      },
+      node = schema.text { doc = "A node of the model, from which the two are measured" },
+    },
+  }
+  return schema.either { options = { table = numbers, string = NODE }, doc = doc }
+end
+
+local PROP = schema.record {
+  fields = {
+    model = models.schema,
+    scale = schema.number {
+      default = 1,
+      above = 0,
+      slider = { 0.1, 3 },
+      doc = "Multiplies the model's size; a hand never does",
+    },
+    grip = schema.text { default = "fist", doc = "A grip style" },
+    carry = schema.text { default = "side", doc = '"side", "tea", or the name of a script in holds/' },
+    attach = schema.with(frame "Where the hand grips it: a node's name, or a table", { default = {} }),
+    other_hand = frame "Likewise for the second hand, which makes it two-handed",
+    points = schema.map {
+      items = schema.either { options = { table = schema.vector { slider = { -1, 1 } }, string = NODE } },
+      default = {},
+      doc = "Places for `prop:position(name)`: each `{ x, y, z }` or a node's name",
+    },
+  },
+}
+
+props.schema = schema.map { items = PROP }
+
+---@param kind poise.PropKind
+---@param given string|table
+---@param path poise.Path
+---@param problems poise.Problem[]
+---@return poise.Frame
+local function read_frame(kind, given, path, problems)
+  if type(given) == "string" then given = { node = given } end
+  local found =
+    { position = given.position or { 0, 0, 0 }, rotation = quat.from_degrees(given.rotation or { 0, 0, 0 }) }
+  if not given.node then return found end
+  local node, message = nil, "there is no model to have that node"
+  if kind.model then
+    node, message = kind.model.skeleton:joint(given.node)
+  end
+  if not node then
+    schema.report(problems, path, message --[[@as string]])
+    return found
+  end
+  local rotation = { kind.pose:rotation(node) }
+  return {
+    position = vector.add({ kind.pose:position(node) }, quat.rotate(rotation, found.position)),
+    rotation = quat.multiply(rotation, found.rotation),
+  }
+end
+
+---@param build poise.Build
+---@param name string
+---@param config table
+---@param problems poise.Problem[]
+---@return poise.PropKind
+local function define(build, name, config, problems)
+  local kind, known_holds = { config = config, points = {} }, build:get(holds.all, "")
+  if config.model then
+    local message
+    kind.model, message = models.resolve(build, props.file, config.model)
+    kind.pose = kind.model and core.pose(kind.model.skeleton)
+    if message then schema.report(problems, { name, "model" }, message) end
+  end
+  if not known_holds[config.carry] then
+    schema.report(
+      problems,
+      { name, "carry" },
+      ('no hold "%s"%s'):format(config.carry, core.hint(config.carry, known_holds))
+    )
+  end
+  kind.attach = read_frame(kind, config.attach, { name, "attach" }, problems)
+  kind.other_hand = config.other_hand
+    and read_frame(kind, config.other_hand, { name, "other_hand" }, problems)
+  for _, key in ipairs(schema.keys(config.points)) do
+    local point = config.points[key]
+    kind.points[key] = type(point) == "table" and point
+      or read_frame(kind, point, { name, "points", key }, problems).position
+  end
+  return kind
+end
+
+local stock
+
+---A stock prop's keys are the defaults of an entry of that name, unless the entry brings its own model.
+---@param written table
+---@return table
+local function over_stock(written)
+  if not stock then
+    local teacup = require "poise.stock.teacup"
+    stock = { teacup = schema.with(teacup, { model = model.new(teacup.model) }) }
+  end
+  local merged = schema.with(stock, written)
+  for name, defaults in pairs(stock) do
+    local entry = merged[name]
+    if type(entry) == "table" and not entry.model then merged[name] = schema.with(defaults, entry) end
+  end
+  return merged
+end
+
+---All of them, by name. Use it as `build:get(props.all, "")`.
+---@type poise.Maker
+function props.all(build)
+  local problems, kinds = {}, {}
+  local written = build:text(props.file) and sandbox.read(build, props.file, schema.any(), problems) or {}
+  local configs = schema.check(props.schema, over_stock(written), problems)
+  for _, name in ipairs(schema.keys(configs)) do
+    kinds[name] = define(build, name, configs[name], problems)
+  end
+  build:refuse(props.file, problems)
+  return kinds
+end
+
+return props

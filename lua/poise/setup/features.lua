@@ -1,0 +1,7 @@
+-- The parts of a setup, in the order that their steps run.
+---@type poise.Feature[]
+return {
+  (require "poise.setup.holds"),
+  (require "poise.setup.support"),
+  (require "poise.setup.cape"),
+}

@@ -1,0 +1,163 @@
+-- Compiles every hold for each hand, as a stage that runs while that hand carries a prop that way.
+local arms = require "poise.setup.arms"
+local holds = require "poise.holds"
+local mouth_of = require "poise.setup.mouth"
+local posture = require "poise.setup.posture"
+local sandbox = require "poise.scripts.sandbox"
+local schema = require "poise.schema"
+local stance = require "poise.setup.stance"
+
+local feature = {}
+
+local SIDES = { "right", "left" }
+
+-- The safeties: game code can only take away from what a clip allows.
+local MULTIPLIED = { weight = true, ik = true }
+
+---@class poise.HandHold
+---@field engaged poise.Value
+---@field names table<string, poise.Value>
+---@field config table its table in the setup
+
+---@class poise.Hand
+---@field arm poise.HoldArm in the generated pose
+---@field holds table<string, poise.HandHold>
+---@field rim poise.Value from the wrist to the rim of what it holds, in the grip frame
+
+---@class poise.Setup
+---@field hands table<string, poise.Hand> by side, for the arms that it has
+---@field holds table<string, poise.Hold>
+
+---@param build poise.Build
+---@param key "schema"|"clip_schema"
+---@param partial boolean
+---@return table<string, poise.Type>
+local function fields_from(build, key, partial)
+  local others = {}
+  for name, hold in pairs(build:get(holds.all, "")) do
+    others[name] = hold[key]
+  end
+  local tea = schema.with(others.tea, { doc = "The tea hold" })
+  others.tea = nil
+  local doc = "The other holds by name, each with the same kind of table as `tea`"
+  return {
+    tea = tea,
+    holds = schema.record {
+      fields = others,
+      default = not partial and {} or nil,
+      partial = partial,
+      doc = doc,
+    },
+  }
+end
+
+---@param build poise.Build
+---@return table<string, poise.Type>
+function feature.fields(build)
+  local mouth = schema.vector {
+    slider = { -0.5, 0.5 },
+    doc = "Where it sips, from the head joint, in character space; guessed if left out",
+  }
+  return schema.with(fields_from(build, "schema", false), { mouth = mouth })
+end
+
+---@param build poise.Build
+---@return table<string, poise.Type>
+function feature.clip_fields(build)
+  return fields_from(build, "clip_schema", true)
+end
+
+---@param value number|number[]|poise.Keys
+---@return number[]|poise.Keys
+local function as_numbers(value)
+  return type(value) == "number" and { value } or value --[[@as table]]
+end
+
+---Makes a parameter of each of a hold's numbers, which both hands share.
+---@param setup poise.Setup
+---@param hold poise.Hold
+---@return table<string, poise.Value>
+local function declare_numbers(setup, hold)
+  local program, names, listed = setup.program, {}, {}
+  for _, motion in ipairs(setup.motions) do
+    if motion.entry and schema.at(motion.config, hold.path) then listed[#listed + 1] = motion end
+  end
+  for _, number in ipairs(hold.numbers) do
+    local path = schema.below(hold.path, number.path[1], number.path[2])
+    local value = program:parameter(as_numbers(schema.at(setup.config, path)))
+    local times = MULTIPLIED[number.name] and value.width == 1 and program:parameter { 1 } or nil
+    for _, motion in ipairs(listed) do
+      local own = schema.at(motion.config, path)
+      for _, parameter in ipairs(own and { value, times } or {}) do
+        table.insert(motion.own, { value = parameter, numbers = as_numbers(own) })
+      end
+    end
+    local key = table.concat(path, ".")
+    names[number.name], setup.settings[key] = value, program:setting(key, value, number.type, times)
+  end
+  return names
+end
+
+---@param setup poise.Setup
+---@param build poise.Build
+---@param hold poise.Hold
+---@param side "right"|"left"
+---@param names table<string, poise.Value>
+local function add_hold(setup, build, hold, side, names)
+  local hand, config = setup.hands[side], schema.at(setup.config, hold.path)
+  local authored = config.pose
+    and config.hand == side
+    and stance.author(setup, build, side, config.pose, schema.below(hold.path, "pose"))
+  local arm = authored and arms.describe(setup, side, authored, hand.arm.mouth) or hand.arm
+  local list = sandbox.call_at_load(build, hold.file, hold.steps, schema.with(arm, {}))
+  if type(list) ~= "table" then
+    error(hold.file .. ": steps: expected it to return a list, got " .. type(list), 0)
+  end
+
+  local name = side .. " " .. hold.name
+  local engaged = setup.program:control(name, { 0 })
+  setup:add_stage(
+    { name = name, file = hold.file, names = names, engaged = engaged, weight = names.weight },
+    list
+  )
+  hand.holds[hold.name] = { engaged = engaged, names = names, config = config }
+end
+
+---@param setup poise.Setup
+---@return table<string, table<string, poise.Value>> given by side: the values that every hold's steps can read
+local function prepare_hands(setup)
+  local joints, given = {}, {}
+  for _, side in ipairs(SIDES) do
+    if setup.rig.arms[side] then
+      local pose = stance.generate(setup, side)
+      local arm = arms.describe(setup, side, pose, mouth_of(setup))
+      setup.header[side] = arms.compile_hand(setup, side, pose)
+      setup.hands[side] = { arm = arm, holds = {}, rim = setup.program:control(side .. " rim", { 0, 0, 0 }) }
+      joints[1] = joints[1] or arm.hips
+      joints[#joints + 1] = arm.upper
+    end
+  end
+  local means = #joints > 0 and posture.parameters(setup, joints) or {}
+  for side, hand in pairs(setup.hands) do
+    given[side] =
+      { mean_hips = means[1], mean_shoulder = means[side == "right" and 2 or #means], rim = hand.rim }
+  end
+  return given
+end
+
+---@param setup poise.Setup
+---@param build poise.Build
+function feature.compile(setup, build)
+  setup.hands, setup.holds = {}, build:get(holds.all, "")
+  local given = prepare_hands(setup)
+  for _, name in ipairs(schema.keys(setup.holds)) do
+    local numbers = declare_numbers(setup, setup.holds[name])
+    for _, side in ipairs(SIDES) do
+      if given[side] then
+        add_hold(setup, build, setup.holds[name], side, schema.with(numbers, given[side]))
+      end
+    end
+  end
+end
+
+return feature

@@ -1,0 +1,225 @@
+-- Compiles characters/NAME.lua. Each feature in features.lua brings its own keys and its own steps.
+local Program = require "poise.setup.program"
+local clips = require "poise.setup.clips"
+local core = require "poise.core"
+local features = require "poise.setup.features"
+local models = require "poise.scripts.models"
+local quat = require "poise.quat"
+local rig = require "poise.rig"
+local sandbox = require "poise.scripts.sandbox"
+local schema = require "poise.schema"
+local steps = require "poise.setup.steps"
+local vector = require "poise.vector"
+
+local SIDES = { "right", "left" }
+local YAW_TO_FACE_AHEAD = { ["+Z"] = 0, ["-Z"] = 180, ["+X"] = -90, ["-X"] = 90 }
+
+---One kind of character. Features add fields of their own.
+---@class poise.Setup
+---@field name string
+---@field file string
+---@field schema poise.Type
+---@field config table the script's table, checked, with its defaults
+---@field problems poise.Problem[]
+---@field model poise.Model
+---@field skeleton poise.Skeleton
+---@field meshes poise.Mesh[] those that are not hidden
+---@field rig poise.Rig
+---@field roles table<string, integer>
+---@field facing poise.Quat from model space to character space
+---@field motions poise.Motion[]
+---@field motion_at table<string, integer> by name
+---@field idle poise.Pose the first frame of the idle clip
+---@field program poise.Program
+---@field header table more for src/bind/setup.c
+---@field settings table<string, poise.Setting> by the name that `character:set` takes
+---@field native poise.NativeSetup
+local Setup = {}
+Setup.__index = Setup
+
+---@class poise.Feature
+---@field fields? fun(build: poise.Build): table<string, poise.Type> its keys in a setup
+---@field clip_fields? fun(build: poise.Build): table<string, poise.Type> its keys in an entry of `clips`
+---@field compile fun(setup: poise.Setup, build: poise.Build)
+
+---@param path poise.Path
+---@param message string
+function Setup:report(path, message)
+  schema.report(self.problems, path, message)
+end
+
+---Runs after the stages added so far.
+---@param stage poise.Stage
+---@param list any[]
+function Setup:add_stage(stage, list)
+  steps.add(self.program, self.skeleton, stage, list)
+end
+
+---Where a joint, or a point in its own space, lies in character space.
+---@param pose poise.Pose
+---@param joint integer
+---@param point? poise.Vector
+---@return poise.Vector
+function Setup:position(pose, joint, point)
+  local position = { pose:position(joint) }
+  if point then
+    local matrix = { pose:matrix(joint) }
+    for axis = 0, 2 do
+      position = vector.add_scaled(
+        position,
+        { matrix[4 * axis + 1], matrix[4 * axis + 2], matrix[4 * axis + 3] },
+        point[axis + 1]
+      )
+    end
+  end
+  return vector.scale(quat.rotate(self.facing, position), self.config.scale)
+end
+
+---A joint's rotation in character space.
+---@param pose poise.Pose
+---@param joint integer
+---@return poise.Quat
+function Setup:rotation(pose, joint)
+  return quat.multiply(self.facing, { pose:rotation(joint) })
+end
+
+---Turns a joint by a rotation in character space.
+---@param pose poise.Pose
+---@param joint integer
+---@param turn poise.Quat
+function Setup:turn(pose, joint, turn)
+  core.turn(pose, joint, quat.multiply(quat.inverse(self.facing), turn, self.facing))
+end
+
+---@param doc string
+---@return poise.Type
+local function limb(doc)
+  return schema.list { items = schema.joint(), doc = doc }
+end
+
+local FIELDS = {
+  model = schema.with(models.schema, { required = true }),
+  scale = schema.number { default = 1, above = 0, slider = { 0.1, 3 }, doc = "Multiplies the model's size" },
+  facing = schema.choice {
+    choices = { "+Z", "-Z", "+X", "-X" },
+    doc = "The way that the model faces in its file; guessed if left out",
+  },
+  hide = schema.list {
+    items = schema.text(),
+    default = {},
+    doc = "Meshes not to draw, by their own names or their nodes'",
+  },
+  joints = schema.record {
+    doc = "Whatever is left out is guessed",
+    fields = {
+      hips = schema.joint { doc = "The joint whose bob reaches the hand" },
+      chest = schema.joint { doc = "The joint that carries the arms" },
+      head = schema.joint { doc = "The head" },
+      right_arm = limb "Upper arm, forearm and hand; the last one or two may be left out",
+      left_arm = limb "Likewise",
+      right_leg = limb "Thigh, shin and foot; the last one or two may be left out",
+      left_leg = limb "Likewise",
+    },
+  },
+}
+
+---The schema of a setup, which depends on the holds in the folder. Use it as `build:get(setup.schema, "")`.
+---@type poise.Maker
+local function setup_schema(build)
+  local fields, clip_fields = FIELDS, {}
+  for _, feature in ipairs(features) do
+    fields = schema.with(fields, feature.fields and feature.fields(build) or {})
+    clip_fields = schema.with(clip_fields, feature.clip_fields and feature.clip_fields(build) or {})
+  end
+  return schema.record { fields = schema.with(fields, { clips = clips.schema(clip_fields) }) }
+end
+
+---@param found poise.Rig
+---@return table<string, integer>
+local function roles_of(found)
+  local roles = { hips = found.hips, chest = found.chest, head = found.head }
+  for _, side in ipairs(SIDES) do
+    local arm, leg = found.arms[side] or {}, found.legs[side] or {}
+    roles[side .. "_upper_arm"], roles[side .. "_forearm"], roles[side .. "_hand"] =
+      arm.upper, arm.forearm, arm.hand
+    roles[side .. "_thigh"], roles[side .. "_shin"], roles[side .. "_foot"] = leg.thigh, leg.shin, leg.foot
+  end
+  return roles
+end
+
+---@param setup poise.Setup
+---@return poise.Mesh[]
+local function shown_meshes(setup)
+  local hidden, known, shown = {}, {}, {}
+  for _, name in ipairs(setup.config.hide) do
+    hidden[name] = true
+  end
+  for _, mesh in ipairs(setup.model.meshes) do
+    local own, node = mesh.name or "", setup.skeleton:name(mesh.joint) or ""
+    known[own], known[node] = true, true
+    if not hidden[own] and not hidden[node] then shown[#shown + 1] = mesh end
+  end
+  for i, name in ipairs(setup.config.hide) do
+    if not known[name] then
+      setup:report({ "hide", i }, ('no mesh "%s"%s'):format(name, core.hint(name, known)))
+    end
+  end
+  return shown
+end
+
+---@param setup poise.Setup
+---@return poise.Rig
+local function describe_rig(setup)
+  local found, problems = rig.describe(setup.model, setup.config)
+  for _, problem in ipairs(problems or {}) do
+    setup:report(schema.split(problem.key), problem.message)
+  end
+  -- A guess stands in for wrong joints, so that the rest of the file is checked too.
+  return found or assert(rig.describe(setup.model))
+end
+
+---@param setup poise.Setup
+---@param build poise.Build
+local function read_model(setup, build)
+  local model, message
+  if setup.config.model then
+    model, message = models.resolve(build, setup.file, setup.config.model)
+  end
+  if not model then
+    if message then setup:report({ "model" }, message) end
+    return build:refuse(setup.file, setup.problems)
+  end
+  setup.model, setup.skeleton = model, model.skeleton
+  setup.meshes = shown_meshes(setup)
+  setup.rig = describe_rig(setup)
+  setup.roles = roles_of(setup.rig)
+  setup.facing = quat.about({ 0, 1, 0 }, YAW_TO_FACE_AHEAD[setup.rig.facing])
+end
+
+---@type poise.Maker
+local function compile(build, file)
+  local name = file:match("([^/]*)%.lua$")
+  local setup =
+    setmetatable({ name = name, file = file, problems = {}, settings = {}, program = Program.new() }, Setup)
+  setup.schema = build:get(setup_schema, "")
+  setup.config = sandbox.read(build, file, setup.schema, setup.problems)
+  read_model(setup, build)
+  clips.compile(setup)
+
+  local scale = setup.config.scale
+  setup.header = {
+    name = name,
+    kind = build.folder:number_of(file),
+    facing = setup.facing,
+    scale = { scale, scale, scale },
+    idle = setup.motion_at.idle,
+  }
+  for _, feature in ipairs(features) do
+    feature.compile(setup, build)
+  end
+  build:refuse(file, setup.problems)
+  setup.native = setup.program:finish(setup.skeleton, setup.header, setup.motions)
+  return setup
+end
+
+return { schema = setup_schema, compile = compile }

@@ -1,0 +1,90 @@
+local arguments = require "poise.world.arguments"
+local core = require "poise.core"
+local schema = require "poise.schema"
+
+local native = core.character
+
+---@class poise.Character
+---@field name string its setup's
+---@field world poise.World
+---@field native poise.NativeWorld
+---@field id integer
+---@field listeners? table<string, function>
+---@field drawn? poise.Pose
+local Character = {
+  valid = native.valid,
+  place = native.place,
+  position = native.position,
+  rotation = native.rotation,
+  matrix = native.matrix,
+  playing = native.playing,
+}
+Character.__index = Character
+
+---@return poise.Setup
+function Character:setup()
+  if not self:valid() then error("the character has been removed", 3) end
+  return self.world.setups[self.name]
+end
+
+local PLAY = arguments.options {
+  fade = arguments.FADE,
+  rate = schema.number(),
+  time = schema.number(),
+  restart = schema.boolean(),
+}
+
+---Playing the current clip again changes only what the options say.
+---@param name string an alias, or a clip's own name
+---@param options? { fade: number?, rate: number?, time: number?, restart: boolean? }
+function Character:play(name, options)
+  local motion = arguments.named(self:setup().motion_at, name, "clip")
+  if options == nil then return native.play(self, motion, arguments.FADE.default) end
+  options = arguments.check(PLAY, options, "options")
+  native.play(self, motion, options.fade, options.rate, options.restart, options.time)
+end
+
+local EVENTS = { finished = true }
+local LISTENER = schema.func()
+
+---Sets the function that hears an event, or with nil clears it. It is given the character and the clip's name.
+---@param event string
+---@param listener? fun(character: poise.Character, clip: string)
+function Character:on(event, listener)
+  self:setup()
+  arguments.named(EVENTS, event, "event")
+  self.listeners = self.listeners or {}
+  self.listeners[event] = arguments.check(LISTENER, listener, "listener")
+end
+
+---The id of the joint that fills a role such as "right_hand", or of any other joint.
+---@param role poise.Joint
+---@return integer? id
+---@return string? message
+function Character:joint(role)
+  local setup = self:setup()
+  if setup.roles[role] then return setup.roles[role] end
+  return setup.skeleton:joint(role)
+end
+
+---@return poise.Mesh[]
+function Character:meshes()
+  return self:setup().meshes
+end
+
+---Its pose as of the last update. Every call fills and returns the same object.
+---@return poise.Pose
+function Character:pose()
+  local skeleton = self:setup().skeleton
+  if not self.drawn or self.drawn.skeleton ~= skeleton then self.drawn = core.pose(skeleton) end
+  return native.fill_pose(self, self.drawn)
+end
+
+---What it holds stays where it is.
+function Character:remove()
+  if not self:valid() then return end
+  native.remove(self)
+  self.world.handles[self.id] = nil
+end
+
+return Character

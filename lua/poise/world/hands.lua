@@ -1,0 +1,121 @@
+-- Sets a character's controls to suit what its hands hold. C keeps who holds what; all here follows from that.
+local arms = require "poise.setup.arms"
+local attach = require "poise.world.attach"
+local controls = require "poise.world.controls"
+local core = require "poise.core"
+local quat = require "poise.quat"
+local stance = require "poise.setup.stance"
+local steps = require "poise.setup.steps"
+local support = require "poise.setup.support"
+local vector = require "poise.vector"
+
+local hands = { SIDES = { "right", "left" } }
+
+-- The arm is in its hold by this part of a fade, so that a cup can turn into the hand without tipping.
+local ARM_SHARE = 0.6
+
+---@param character poise.Character
+---@param side string
+---@return poise.Prop?
+function hands.held(character, side)
+  return character.world.handles[core.character.held(character, steps.HANDS[side])]
+end
+
+---How a hand carries what it holds.
+---@param character poise.Character
+---@param side string
+---@return poise.HandHold?
+function hands.hold_in(character, side)
+  local prop, hand = hands.held(character, side), character:setup().hands[side]
+  return prop and hand and hand.holds[prop:kind().config.carry]
+end
+
+-- By hand, and then by the kind of prop. A crowd with one prop works these out once.
+local fitted = setmetatable({}, { __mode = "k" })
+
+---From the wrist to the grip, in the grip frame and world units.
+---@param setup poise.Setup
+---@param side string
+---@return poise.Vector
+local function wrist_to_grip(setup, side)
+  local arm, joints = setup.hands[side].arm, setup.rig.arms[side]
+  local span = vector.sub(setup:position(arm.pose, arm.tip, joints.grip.position), arm.position)
+  return quat.rotate(quat.inverse(stance.grip(setup, arm.pose, joints)), span)
+end
+
+---Where the other hand goes, in the own space of the one that holds the prop.
+---@param setup poise.Setup
+---@param side string
+---@param kind poise.PropKind
+---@return poise.Frame
+local function place_helper(setup, side, kind)
+  local arm, joints, helper = setup.hands[side].arm, setup.rig.arms[side], support.OTHER[side]
+  local other, grip = attach.other_hand(kind, side), setup.rig.arms[helper].grip
+  local point = other.position
+  if setup.rig.arms[helper].hand then
+    point = vector.sub(point, quat.rotate(other.rotation, wrist_to_grip(setup, helper)))
+  end
+  point = arms.within(setup, arm.pose, arm.tip, quat.rotate(stance.grip(setup, arm.pose, joints), point))
+  return {
+    position = vector.add(joints.grip.position, point),
+    rotation = quat.multiply(joints.grip.rotation, other.rotation, quat.inverse(grip.rotation)),
+  }
+end
+
+---@param setup poise.Setup
+---@param side string
+---@param kind poise.PropKind
+---@return { prop: poise.Frame, rim: poise.Vector, helper: poise.Frame? }
+local function fit(setup, side, kind)
+  local hand = setup.hands[side]
+  fitted[hand] = fitted[hand] or setmetatable({}, { __mode = "k" })
+  fitted[hand][kind] = fitted[hand][kind]
+    or {
+      prop = attach.prop(kind, side),
+      rim = vector.add(wrist_to_grip(setup, side), attach.rim(kind, side)),
+      helper = kind.other_hand and hand.support and place_helper(setup, side, kind),
+    }
+  return fitted[hand][kind]
+end
+
+---@param character poise.Character
+---@param side string
+---@param seconds number?
+---@param appearing poise.Prop?
+local function suit_hand(character, side, seconds, appearing)
+  local setup = character:setup()
+  local hand, prop, hold = setup.hands[side], hands.held(character, side), hands.hold_in(character, side)
+  for _, each in pairs(hand.holds) do
+    controls.steer(character, each.engaged, each == hold and 1 or 0, seconds)
+  end
+  if prop then
+    local fitting, hidden = fit(setup, side, prop:kind()), hold and hold.config.free == "hide"
+    controls.steer(character, hand.rim, fitting.rim, 0)
+    core.prop.attach(
+      prop,
+      fitting.prop.position,
+      fitting.prop.rotation,
+      hidden and hold and hold.names.weight.offset or nil,
+      prop == appearing
+    )
+  end
+  if not hand.support then return end
+
+  local other = not prop and hands.held(character, support.OTHER[side])
+  local helper = other and fit(setup, support.OTHER[side], other:kind()).helper
+  controls.steer(character, hand.support.engaged, helper and 1 or 0, seconds)
+  if not helper then return end
+  controls.steer(character, hand.support.point, helper.position, 0)
+  controls.steer(character, hand.support.rotation, helper.rotation, 0)
+end
+
+---@param character poise.Character
+---@param fade number? seconds; if left out, fades that are under way keep their pace
+---@param appearing poise.Prop? one that has just been made in a hand
+function hands.suit(character, fade, appearing)
+  for _, side in ipairs(hands.SIDES) do
+    if character:setup().hands[side] then suit_hand(character, side, fade and fade * ARM_SHARE, appearing) end
+  end
+end
+
+return hands

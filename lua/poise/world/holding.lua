@@ -1,0 +1,105 @@
+-- A character's methods for props.
+local Prop = require "poise.world.prop"
+local arguments = require "poise.world.arguments"
+local core = require "poise.core"
+local hands = require "poise.world.hands"
+local steps = require "poise.setup.steps"
+local support = require "poise.setup.support"
+
+---@class poise.Character
+local Character = require "poise.world.character"
+
+local HOLD = arguments.options { fade = arguments.FADE, hand = arguments.SIDE }
+local RELEASE = arguments.options { fade = arguments.FADE }
+
+---@param character poise.Character
+---@param prop any
+local function check_prop(character, prop)
+  if getmetatable(prop) ~= Prop then error("prop: expected a prop, got " .. type(prop), 3) end
+  if prop.world ~= character.world then error("the prop belongs to another world", 3) end
+  if not prop:valid() then error("the prop has been removed", 3) end
+end
+
+---@param setup poise.Setup
+---@param side string
+local function check_arm(setup, side)
+  if not setup.hands[side] then error(("%s: %s"):format(setup.file, setup.rig.doubts[side .. "_arm"]), 3) end
+end
+
+---The hand that the setup gives for a hold, or else for tea.
+---@param setup poise.Setup
+---@param carry string
+---@return string
+local function usual_hand(setup, carry)
+  local config = setup.config
+  return config.holds[carry] and config.holds[carry].hand or config.tea.hand
+end
+
+---Takes a prop from wherever it is, or makes one in the hand. What that hand held before stays put.
+---@param prop string|poise.Prop
+---@param options? { fade: number?, hand: "right"|"left"? }
+---@return poise.Prop
+function Character:hold(prop, options)
+  local setup, is_new = self:setup(), type(prop) == "string"
+  options = arguments.check(HOLD, options, "options")
+  if not is_new then check_prop(self, prop) end
+  local kind = type(prop) == "string" and arguments.named(self.world.definitions.props, prop, "prop")
+    or prop:kind()
+  local side = options.hand or usual_hand(setup, kind.config.carry)
+  check_arm(setup, side)
+
+  if type(prop) == "string" then prop = self.world:prop(prop) end
+  local giver, giving_hand = prop:holder()
+  if giver == self and (giving_hand == side or not options.hand) then return prop end
+  core.prop.give(prop, self, steps.HANDS[side], options.fade)
+  hands.suit(self, options.fade, is_new and prop or nil)
+  if giver and giver ~= self then hands.suit(giver, options.fade) end
+  return prop
+end
+
+---Lets go of a prop, or with none given, of all. It stays put.
+---@param prop? poise.Prop
+---@param options? { fade: number? }
+function Character:release(prop, options)
+  options = arguments.check(RELEASE, options, "options")
+  if prop ~= nil then check_prop(self, prop) end
+  if prop and prop:holder() ~= self then
+    error(("this character does not hold the %s"):format(prop.name), 2)
+  end
+  for _, side in ipairs(hands.SIDES) do
+    local held = hands.held(self, side)
+    if held and (held == prop or not prop) then core.prop.release(held) end
+  end
+  hands.suit(self, options.fade)
+end
+
+---What a hand holds.
+---@param side? "right"|"left" if left out, either
+---@return poise.Prop?
+function Character:holding(side)
+  if side ~= nil then return hands.held(self, arguments.check(arguments.SIDE, side, "hand")) end
+  return hands.held(self, "right") or hands.held(self, "left")
+end
+
+---The hand of most interest: one that is reaching for a target, or else one that is not empty.
+---@return string
+function Character:busy_hand()
+  local side = self:setup().config.tea.hand
+  local other = support.OTHER[side]
+  local hold, other_hold = hands.hold_in(self, side), hands.hold_in(self, other)
+  return other_hold and (not hold or other_hold.names.target and not hold.names.target) and other or side
+end
+
+---How well a hand holds its prop, as of the last update.
+---@param side? "right"|"left" if left out, the one with the tea
+---@return number tilt of the prop from upright, in degrees
+---@return number swing of the wrist from straight, in degrees
+---@return number twist
+---@return number miss from the wrist to its target, or 0 if it has none
+function Character:measure(side)
+  side = side == nil and self:busy_hand() or arguments.check(arguments.SIDE, side, "hand")
+  check_arm(self:setup(), side)
+  local hold = hands.hold_in(self, side)
+  local target = hold and hold.names.target
+  return core.character.measure(self, steps.HANDS[side], target and target.offset)
+end

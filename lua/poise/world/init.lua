@@ -1,0 +1,218 @@
+local Character = require "poise.world.character"
+local Folder = require "poise.scripts.folder"
+local Prop = require "poise.world.prop"
+local arguments = require "poise.world.arguments"
+local core = require "poise.core"
+local reload = require "poise.world.reload"
+local run_script = require "poise.world.scripted"
+local schema = require "poise.schema"
+
+require "poise.world.holding"
+require "poise.world.settings"
+
+local native = core.world
+
+---The characters, props and capes made from one scripts folder.
+---@class poise.World
+---@field native poise.NativeWorld
+---@field options poise.WorldOptions
+---@field folder poise.Folder
+---@field build? poise.Build the reading in force
+---@field failed_build? poise.Build
+---@field definitions poise.Definitions
+---@field setups table<string, poise.Setup> those of `definitions`, and any that have been deleted since
+---@field prop_kinds table<string, poise.PropKind> likewise
+---@field handles table<integer, any> characters and props, by id
+---@field failed_steps table<function, boolean>
+---@field complaints string[] errors that wait to be reported
+---@field last_failure? string
+---@field next_look number
+---@field next_retry number
+local World = {}
+World.__index = World
+
+---@class poise.WorldOptions
+---@field watch? boolean `update` also reloads
+---@field on_error? fun(message: string) hears what goes wrong during an update; by default, standard error does
+---@field threads? integer
+---@field read? fun(path: string): string?, string? serves files in place of the disk
+---@field list? fun(folder: string): string[]? lists the folders that `read` serves
+---@field allow_outside? boolean lets a model name buffers and images outside its own folder tree
+---@field budget? poise.Budget
+
+---@param message string
+local function print_error(message)
+  io.stderr:write("poise: ", message, "\n")
+end
+
+local OPTIONS = arguments.options {
+  watch = schema.boolean(),
+  on_error = schema.func { default = print_error },
+  threads = schema.number { default = 1, min = 1, max = 64, whole = true },
+  read = schema.func(),
+  list = schema.func(),
+  allow_outside = schema.boolean(),
+  budget = arguments.options {
+    load = schema.number { default = 1e8, above = 0 },
+    call = schema.number { default = 1e6, above = 0 },
+    memory = schema.number { default = 256 * 2 ^ 20, above = 0 },
+  },
+}
+
+local PATH = schema.text { required = true }
+
+---@param path string a scripts folder
+---@param options? poise.WorldOptions
+---@return poise.World? world
+---@return string? message
+local function open(path, options)
+  options = arguments.check(OPTIONS, options, "options")
+  local folder = Folder.new(arguments.check(PATH, path, "folder"), options, options.budget)
+  if not folder:is_present() then return nil, path .. ": no such folder" end
+  local world = setmetatable({
+    native = native.create(options.threads),
+    options = options,
+    folder = folder,
+    setups = {},
+    prop_kinds = {},
+    handles = {},
+    failed_steps = setmetatable({}, { __mode = "k" }),
+    complaints = {},
+    next_look = 0,
+  }, World)
+  local _, message = reload.now(world)
+  if message then return nil, message end
+  return world
+end
+
+---@generic T
+---@param world poise.World
+---@param class T
+---@param name string
+---@param id integer
+---@return T
+local function adopt(world, class, name, id)
+  world.handles[id] = setmetatable({ name = name, world = world, native = world.native, id = id }, class)
+  return world.handles[id]
+end
+
+---A new character at the origin, facing +Z and playing its idle.
+---@param name string of a script in characters/
+---@return poise.Character
+function World:spawn(name)
+  local setup = arguments.named(self.definitions.setups, name, "character")
+  return adopt(self, Character, name, native.spawn(self, setup.header.kind))
+end
+
+---A new prop at the origin.
+---@param name string
+---@return poise.Prop
+function World:prop(name)
+  local kind = arguments.named(self.definitions.props, name, "prop")
+  local prop = adopt(self, Prop, name, native.add_prop(self))
+  core.prop.resize(prop, kind.config.scale)
+  return prop
+end
+
+---@param world poise.World
+---@param class table
+---@return any[] handles oldest first
+local function all_of(world, class)
+  local ids = {}
+  for id, handle in pairs(world.handles) do
+    if getmetatable(handle) == class then ids[#ids + 1] = id end
+  end
+  table.sort(ids)
+  for i, id in ipairs(ids) do
+    ids[i] = world.handles[id]
+  end
+  return ids
+end
+
+---@return poise.Character[] characters a new list, oldest first
+function World:characters()
+  return all_of(self, Character)
+end
+
+---@return poise.Prop[] props a new list, oldest first
+function World:props()
+  return all_of(self, Prop)
+end
+
+---@param world poise.World
+local function tell_events(world)
+  local index, id, event, clip = native.next_event(world, 0)
+  while index do
+    local character = world.handles[id]
+    local listener = character.listeners and character.listeners[event]
+    if listener then listener(character, clip) end
+    index, id, event, clip = native.next_event(world, index)
+  end
+end
+
+---Afterwards every skin joint, prop and cape is up to date.
+---@param dt number seconds
+function World:update(dt)
+  native.check_idle(self)
+  if self.options.watch then reload.watch(self) end
+  local has_events = native.update(self, dt, run_script)
+  while self.complaints[1] do
+    self.options.on_error(table.remove(self.complaints, 1))
+  end
+  if has_events then tell_events(self) end
+end
+
+---Reads whatever has changed, and applies all of it or none.
+---@return string[]? changed the files, perhaps none
+---@return string? message why nothing was applied
+function World:reload()
+  native.check_idle(self)
+  return reload.now(self)
+end
+
+---@class poise.Snapshot
+---@field native userdata
+---@field handles table<integer, any>
+---@field definitions poise.Definitions
+
+---A copy of all that is in the world, in memory.
+---@return poise.Snapshot
+function World:snapshot()
+  return {
+    native = native.snapshot(self),
+    handles = schema.with(self.handles, {}),
+    definitions = self.definitions,
+  }
+end
+
+---@return boolean
+local function everyone()
+  return true
+end
+
+---Goes back to a snapshot. What was made since is no longer valid, and what was removed is valid again.
+---@param snapshot poise.Snapshot
+---@return boolean? restored
+---@return string? message
+function World:restore(snapshot)
+  if type(snapshot) ~= "table" or getmetatable(snapshot.native) ~= "poise.snapshot" then
+    error("snapshot: expected what world:snapshot gave, got " .. type(snapshot), 2)
+  end
+  local handles = schema.with(snapshot.handles, {})
+  local restored, message = native.restore(self, snapshot.native)
+  if not restored then return nil, message end
+  self.handles = handles
+  if snapshot.definitions ~= self.definitions then reload.refit(self, everyone) end
+  return true
+end
+
+---Removes everything in it.
+function World:clear()
+  for _, list in ipairs { self:characters(), self:props() } do
+    for _, handle in ipairs(list) do
+      handle:remove()
+    end
+  end
+end
+
+return { open = open, World = World }

@@ -1,0 +1,74 @@
+local arguments = require "poise.world.arguments"
+local core = require "poise.core"
+local hands = require "poise.world.hands"
+
+local native = core.prop
+
+---A thing that lies in a world or is held. Its +Y is its up.
+---@class poise.Prop
+---@field name string
+---@field world poise.World
+---@field native poise.NativeWorld
+---@field id integer
+local Prop = {
+  valid = native.valid,
+  rotation = native.rotation,
+  matrix = native.matrix,
+  visible = native.visible,
+}
+Prop.__index = Prop
+
+---@return poise.PropKind
+function Prop:kind()
+  return self.world.prop_kinds[self.name]
+end
+
+---Its origin, or one of its `points`, in the world.
+---@param name? string
+---@return number x, number y, number z
+function Prop:position(name)
+  if name == nil then return native.point(self, 0, 0, 0) end
+  local point = arguments.named(self:kind().points, name, "point")
+  return native.point(self, point[1], point[2], point[3])
+end
+
+---@return poise.Character? character
+---@return string? hand
+function Prop:holder()
+  local id, hand = native.holder(self)
+  if not id then return nil end
+  return self.world.handles[id], hands.SIDES[hand]
+end
+
+---Puts it down there, out of any hand.
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number degrees, and stands it upright; if left out, it keeps its rotation
+function Prop:place(x, y, z, yaw)
+  local holder = self:holder()
+  native.place(self, x, y, z, yaw)
+  if holder then hands.suit(holder, arguments.FADE.default) end
+end
+
+---@return poise.Mesh[]
+function Prop:meshes()
+  local model = self:kind().model
+  return model and model.meshes or {}
+end
+
+---Its model at rest, for `mesh:deform`.
+---@return poise.Pose?
+function Prop:pose()
+  return self:kind().pose
+end
+
+function Prop:remove()
+  if not self:valid() then return end
+  local holder = self:holder()
+  native.remove(self)
+  self.world.handles[self.id] = nil
+  if holder then hands.suit(holder, arguments.FADE.default) end
+end
+
+return Prop

@@ -1,0 +1,60 @@
+-- Runs the steps that are Lua functions.
+local arguments = require "poise.world.arguments"
+local controls = require "poise.world.controls"
+local core = require "poise.core"
+local sandbox = require "poise.scripts.sandbox"
+
+---What a step's function is given after the pose. It is good only for the length of the call.
+---@class poise.StepFrame
+---@field dt number
+---@field weight number the part of the function's change that will be kept
+local Frame = {}
+Frame.__index = Frame
+
+local owners = setmetatable({}, { __mode = "k" })
+
+---One of the hold's numbers, or what an earlier step worked out.
+---@param name string
+---@return number ...
+function Frame:get(name)
+  local owner = owners[self]
+  return controls.read(owner.character, arguments.named(owner.names, name, "value"))
+end
+
+---Gives later steps a new value, for this frame.
+---@param name string
+---@param ... number
+function Frame:set(name, ...)
+  local owner = owners[self]
+  local value = arguments.named(owner.names, name, "value")
+  for i = 1, value.width do
+    core.character.write(owner.character, value.offset + i - 1, (select(i, ...)))
+  end
+end
+
+---Called from within an update. A function that fails is reported, and rests until its script is next read.
+---@param world poise.World
+---@param id integer
+---@param index integer
+---@param pose poise.Pose
+---@param dt number
+---@param weight number
+---@return boolean succeeded
+return function(world, id, index, pose, dt, weight)
+  local character = world.handles[id]
+  local script = character:setup().program.scripts[index]
+  if world.failed_steps[script.action] then return false end
+  if not script.frame then
+    script.frame = setmetatable({}, Frame)
+    owners[script.frame] = { names = script.names }
+  end
+  -- Holding the pose keeps its Lua value alive, so that no frame makes a new one.
+  script.pose, script.frame.dt, script.frame.weight = pose, dt, weight
+  owners[script.frame].character = character
+  local succeeded, message = sandbox.call(world.folder.budget, script.action, pose, script.frame)
+  owners[script.frame].character = nil
+  if succeeded then return true end
+  world.failed_steps[script.action] = true
+  table.insert(world.complaints, sandbox.with_place(message, script.file))
+  return false
+end
