@@ -17,9 +17,9 @@ return {
     model = kitchen.bottle,
     grip = "cylinder",
     carry = "tea",
-    attach = { position = { -0.016, 0.06, 0 } },
+    attach = { position = { -0.005, 0.07, 0 } },
   },
-  apple = { model = kitchen.apple, grip = "ball", attach = { position = { -0.024, 0.036, 0 } } },
+  apple = { model = kitchen.apple, grip = "ball", attach = { position = { -0.01, 0.036, 0 } } },
   daisy = { model = oddments.daisy, grip = "pinch", attach = { position = { 0, 0.03, 0 } } },
   quill = {
     model = oddments.quill,
@@ -36,13 +36,22 @@ return {
     grip = "hook",
     attach = { position = { 0, 0.29, 0 }, rotation = { 90, 0, 0 } },
   },
-  tray = { model = kitchen.tray, grip = "palm", carry = "tea", attach = { rotation = { 0, 0, 90 } } },
-  book = { model = oddments.book, grip = "clamp", attach = { position = { 0, 0.1, -0.06 } } },
+  tray = {
+    model = kitchen.tray,
+    grip = "palm",
+    carry = "tea",
+    attach = { position = { 0, 0.008, -0.09 }, rotation = { 0, 0, 90 } },
+  },
+  book = {
+    model = oddments.book,
+    grip = "clamp",
+    attach = { position = { 0, 0.1, -0.055 }, rotation = { 0, -40, 0 } },
+  },
   bowl = { model = kitchen.bowl, grip = "cradle", carry = "tea", attach = { rotation = { 0, 0, 90 } } },
   wand = {
     model = oddments.wand,
     grip = "point",
-    attach = { position = { 0, 0.05, 0 }, rotation = { -45, 0, 0 } },
+    attach = { position = { 0, 0.05, 0 }, rotation = { -55, 0, 0 } },
   },
 
   stool = { model = furniture.stool },
