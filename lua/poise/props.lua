@@ -67,7 +67,7 @@ props.schema = schema.map { items = PROP }
 
 ---@param kind poise.PropKind
 ---@param given string|table
----@param path poise.Path
+---@param path poise.KeyPath
 ---@param problems poise.Problem[]
 ---@return poise.Frame
 local function read_frame(kind, given, path, problems)

@@ -3,10 +3,10 @@ local core = require "poise.core"
 
 local schema = {}
 
----@alias poise.Path (string|integer)[] keys from a script's table down
+---@alias poise.KeyPath (string|integer)[] keys from a script's table down
 
 ---@class poise.Problem
----@field path poise.Path
+---@field path poise.KeyPath
 ---@field message string
 
 ---@class poise.Type
@@ -67,9 +67,9 @@ function schema.with(base, changes)
 end
 
 ---A longer path.
----@param path poise.Path
+---@param path poise.KeyPath
 ---@param ... string|integer
----@return poise.Path
+---@return poise.KeyPath
 function schema.below(path, ...)
   local longer = {}
   for _, keys in ipairs { path, { ... } } do
@@ -82,7 +82,7 @@ end
 
 ---The keys of a name such as "tea.bob".
 ---@param name string
----@return poise.Path
+---@return poise.KeyPath
 function schema.split(name)
   local path = {}
   for key in name:gmatch("[^.]+") do
@@ -93,7 +93,7 @@ end
 
 ---What lies at the end of a path, if anything does.
 ---@param value any
----@param path poise.Path
+---@param path poise.KeyPath
 ---@return any
 function schema.at(value, path)
   for _, key in ipairs(path) do
@@ -174,11 +174,11 @@ function schema.name(of)
 end
 
 ---Each gives the clean value, or nil if it is not of that kind at all.
----@type table<string, fun(of: poise.Type, value: any, path: poise.Path, problems: poise.Problem[]): any>
+---@type table<string, fun(of: poise.Type, value: any, path: poise.KeyPath, problems: poise.Problem[]): any>
 local READERS = {}
 
 ---@param problems poise.Problem[]
----@param path poise.Path
+---@param path poise.KeyPath
 ---@param message string
 function schema.report(problems, path, message)
   problems[#problems + 1] = { path = path, message = message }
@@ -288,7 +288,7 @@ end
 
 ---@param of poise.Type
 ---@param keys table
----@param path poise.Path
+---@param path poise.KeyPath
 ---@param problems poise.Problem[]
 ---@return poise.Keys
 local function read_keys(of, keys, path, problems)
@@ -315,7 +315,7 @@ end
 ---@param of poise.Type
 ---@param value any
 ---@param problems poise.Problem[]
----@param path? poise.Path|false
+---@param path? poise.KeyPath|false
 ---@return any
 function schema.check(of, value, problems, path)
   path = path or {}

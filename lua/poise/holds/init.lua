@@ -9,8 +9,8 @@ local holds = {}
 ---@class poise.Hold
 ---@field name string
 ---@field file string
----@field path poise.Path of its table in a setup, and in an entry of `clips`
----@field numbers { name: string, path: poise.Path, type: poise.Type }[] each one, however deep
+---@field path poise.KeyPath of its table in a setup, and in an entry of `clips`
+---@field numbers { name: string, path: poise.KeyPath, type: poise.Type }[] each one, however deep
 ---@field schema poise.Type of its table in a setup
 ---@field clip_schema poise.Type of its table in an entry of `clips`
 ---@field steps fun(arm: poise.HoldArm): any[]
@@ -88,7 +88,7 @@ end
 ---The fields for a table of numbers in a setup, and in an entry of `clips`.
 ---@param hold poise.Hold
 ---@param numbers table
----@param path poise.Path within the hold's numbers
+---@param path poise.KeyPath within the hold's numbers
 ---@param problems poise.Problem[]
 ---@return table<string, poise.Type> fields
 ---@return table<string, poise.Type> clip_fields

@@ -154,7 +154,7 @@ end
 
 ---@param text string
 ---@param root poise.edit.Node?
----@param path poise.Path
+---@param path poise.KeyPath
 ---@return integer? line of the key, or of the nearest table round it
 local function line_of(text, root, path)
   local node = root

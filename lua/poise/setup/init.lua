@@ -42,7 +42,7 @@ Setup.__index = Setup
 ---@field clip_fields? fun(build: poise.Build): table<string, poise.Type> its keys in an entry of `clips`
 ---@field compile fun(setup: poise.Setup, build: poise.Build)
 
----@param path poise.Path
+---@param path poise.KeyPath
 ---@param message string
 function Setup:report(path, message)
   schema.report(self.problems, path, message)

@@ -167,7 +167,7 @@ end
 ---@param build poise.Build
 ---@param side string
 ---@param config table
----@param path poise.Path
+---@param path poise.KeyPath
 ---@return poise.Pose?
 function stance.author(setup, build, side, config, path)
   local authored, key, message = read_frame(setup, build, config)
