@@ -1,5 +1,6 @@
 -- Compiles props.lua, over the stock props.
 local core = require "poise.core"
+local grip = require "poise.grip"
 local holds = require "poise.holds"
 local model = require "poise.model"
 local models = require "poise.scripts.models"
@@ -52,6 +53,11 @@ local PROP = schema.record {
       doc = "Multiplies the model's size; a hand never does",
     },
     grip = schema.text { default = "fist", doc = "A grip style" },
+    radius = schema.number {
+      above = 0,
+      slider = { 0.01, 0.3 },
+      doc = "Of a cup's bowl, about its Y axis: it is then kept clear of the hand, and made at a size to suit its holder",
+    },
     carry = schema.text { default = "side", doc = '"side", "tea", or the name of a script in holds/' },
     attach = schema.with(frame "Where the hand grips it: a node's name, or a table", { default = {} }),
     other_hand = frame "Likewise for the second hand, which makes it two-handed",
@@ -109,6 +115,10 @@ local function define(build, name, config, problems)
       { name, "carry" },
       ('no hold "%s"%s'):format(config.carry, core.hint(config.carry, known_holds))
     )
+  end
+  local styles = build:get(grip.all, "")
+  if not styles[config.grip] then
+    schema.report(problems, { name, "grip" }, grip.unknown(config.grip, styles))
   end
   kind.attach = read_frame(kind, config.attach, { name, "attach" }, problems)
   kind.other_hand = config.other_hand

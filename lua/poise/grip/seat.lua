@@ -1,19 +1,14 @@
--- Where a prop lies in a particular hand.
+-- Fits a prop to a particular hand: where its style puts it, and how big the stock teacup is.
 local quat = require "poise.quat"
+local schema = require "poise.schema"
 local vector = require "poise.vector"
 
 local seat = {}
 
--- The person for whom a prop that fits itself was modelled, in metres.
+-- The person for whom a prop that suits its holder was modelled, in metres.
 local USUAL_HEIGHT, USUAL_HAND = 1.75, 0.19
-
----A prop that is sized to its first holder and kept clear of any hand: an upright cylinder about its origin.
----@class poise.grip.Fit
----@field radius number
-
----@class poise.grip.Prop
----@field attach { position: number[], rotation: number[] } for a right hand, in degrees
----@field fit poise.grip.Fit?
+-- How far closed fingers reach from what they hold, in finger lengths.
+local CLOSED_FINGERS = 0.45
 
 ---@param arm poise.Arm
 ---@return number
@@ -27,7 +22,7 @@ end
 
 ---How far a hand without fingers reaches from its grip, in a direction of grip space.
 ---@param arm poise.Arm
----@param direction number[]
+---@param direction poise.Vector
 ---@return number
 local function reach(arm, direction)
   local farthest = 0
@@ -37,56 +32,58 @@ local function reach(arm, direction)
   return farthest
 end
 
----A left hand takes the same place on a prop as a right, mirrored in the upright plane through that place.
----@param position number[]
----@param rotation number[]
----@return number[]
-local function mirror(position, rotation)
-  local up, along, across =
-    { 0, 1, 0 }, quat.rotate(rotation, { 0, 0, 1 }), quat.rotate(rotation, { 0, 1, 0 })
-  -- On the prop's axis any such plane would do, and the one that the fingers or the thumb lie in keeps its aim.
-  local level = math.abs(along[2]) < 0.99 and along or across
-  local normal = vector.unit(vector.cross(up, position), vector.unit(vector.cross(up, level)))
-  return quat.look(
-    vector.add_scaled(along, normal, -2 * vector.dot(along, normal)),
-    vector.add_scaled(across, normal, -2 * vector.dot(across, normal))
-  )
-end
-
----The scale at which a prop that fits itself suits a character: between that of its hand and of its body.
----@param rig poise.Rig
+---The size that suits a character: between that of its hand and that of its body.
+---@param setup poise.Setup
 ---@param side string
----@param scale number the character's
 ---@return number
-function seat.size(rig, side, scale)
-  local arm = rig.arms[side]
+function seat.size(setup, side)
+  local arm = setup.rig.arms[side]
   local thickness = reach(arm, { 1, 0, 0 }) + reach(arm, { -1, 0, 0 })
-  local hand = math.max(arm.hand_length, 1.6 * thickness) / USUAL_HAND
-  return scale
-    * (#arm.fingers > 0 and hand or math.sqrt(hand * math.max(rig.height / USUAL_HEIGHT, hand / 2)))
+  local hand = math.max(arm.hand_length, 2 * thickness) / USUAL_HAND
+  local size = math.sqrt(hand * math.max(setup.rig.height / USUAL_HEIGHT, hand / 2))
+  return size > 0 and size * setup.config.scale or 1
 end
 
----The frame on a prop, in its model's units, that is laid on the hand's grip frame.
----@param prop poise.grip.Prop
----@param style poise.Grip
----@param arm poise.Arm
----@param side string
----@param ratio number the character's scale over the prop's
----@return number[] position
----@return number[] rotation
-function seat.attach(prop, style, arm, side, ratio)
-  local position, rotation = prop.attach.position, quat.from_degrees(prop.attach.rotation)
-  local palm = side == "right" and 1 or -1
-  if side == "left" then rotation = mirror(position, rotation) end
-  local shift = vector.scale({ palm * style.at[1], style.at[2], style.at[3] }, finger_length(arm))
-  if style.rests then shift[1] = shift[1] + palm * reach(arm, { palm, 0, 0 }) end
-  position = vector.add_scaled(position, quat.rotate(rotation, shift), -ratio)
-  if not prop.fit then return position, rotation end
+local resized = setmetatable({}, { __mode = "k" })
 
-  local gap = vector.reject(position, { 0, 1, 0 })
-  local inward = quat.rotate(quat.inverse(rotation), vector.unit(vector.scale(gap, -1)))
-  local room = prop.fit.radius + ratio * (reach(arm, inward) + 0.36 * finger_length(arm))
-  return vector.add_scaled(position, vector.unit(gap), math.max(room - vector.length(gap), 0)), rotation
+---A kind of prop at another size, if it is one that suits its holder.
+---@param kind poise.PropKind
+---@param size number?
+---@return poise.PropKind
+function seat.resize(kind, size)
+  if not (size and kind.config.radius) then return kind end
+  resized[kind] = resized[kind] or {}
+  resized[kind][size] = resized[kind][size]
+    or schema.with(kind, { config = schema.with(kind.config, { scale = kind.config.scale * size }) })
+  return resized[kind][size]
+end
+
+---@param setup poise.Setup
+---@param kind poise.PropKind
+---@return poise.Grip
+function seat.style(setup, kind)
+  -- A prop can outlive its script, and so its style.
+  return setup.grips[kind.config.grip] or setup.grips.fist
+end
+
+---How far a prop's attach point lies from the grip frame's origin, in that frame and world units.
+---@param setup poise.Setup
+---@param side string
+---@param kind poise.PropKind
+---@param held poise.Frame the prop's own frame, were the two together
+---@return poise.Vector
+function seat.shift(setup, side, kind, held)
+  local arm, style, scale = setup.rig.arms[side], seat.style(setup, kind), setup.config.scale
+  local palm, fingers = side == "right" and 1 or -1, finger_length(arm)
+  local shift = vector.scale({ palm * style.at[1], style.at[2], style.at[3] }, fingers * scale)
+  if style.rests then shift[1] = shift[1] + palm * reach(arm, { palm, 0, 0 }) * scale end
+  if not kind.config.radius then return shift end
+
+  local to_axis = vector.reject(vector.add(held.position, shift), quat.rotate(held.rotation, { 0, 1, 0 }))
+  local outward = vector.unit(to_axis, { palm, 0, 0 })
+  local room = kind.config.radius * kind.config.scale
+    + (reach(arm, outward) + CLOSED_FINGERS * fingers) * scale
+  return vector.add_scaled(shift, outward, math.max(room - vector.length(to_axis), 0))
 end
 
 return seat

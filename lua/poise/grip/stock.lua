@@ -10,7 +10,7 @@ return {
   -- Fingers through a loop and the thumb on top: a cup, a kettle.
   handle = {
     thumb = { 10, 18, 20 }, oppose = 26,
-    index = { 40, 75, 45 }, middle = { 48, 80, 45 }, ring = { 60, 85, 50 }, little = { 68, 85, 50 },
+    index = { 46, 82, 50 }, middle = { 54, 85, 50 }, ring = { 60, 85, 50 }, little = { 68, 85, 50 },
     at = { 0.04, 0.12, 0.06 },
     elbow = 8, lift = 8,
   },

@@ -2,6 +2,7 @@
 ---@type poise.Feature[]
 return {
   (require "poise.setup.holds"),
+  (require "poise.grip.feature"),
   (require "poise.setup.support"),
   (require "poise.setup.cape"),
 }

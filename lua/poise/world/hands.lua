@@ -4,6 +4,7 @@ local attach = require "poise.world.attach"
 local controls = require "poise.world.controls"
 local core = require "poise.core"
 local quat = require "poise.quat"
+local seat = require "poise.grip.seat"
 local stance = require "poise.setup.stance"
 local steps = require "poise.setup.steps"
 local support = require "poise.setup.support"
@@ -47,11 +48,12 @@ end
 ---@param setup poise.Setup
 ---@param side string
 ---@param kind poise.PropKind
+---@param shift poise.Vector of the prop within the hand that holds it
 ---@return poise.Frame
-local function place_helper(setup, side, kind)
+local function place_helper(setup, side, kind, shift)
   local arm, joints, helper = setup.hands[side].arm, setup.rig.arms[side], support.OTHER[side]
   local other, grip = attach.other_hand(kind, side), setup.rig.arms[helper].grip
-  local point = other.position
+  local point = vector.add(other.position, shift)
   if setup.rig.arms[helper].hand then
     point = vector.sub(point, quat.rotate(other.rotation, wrist_to_grip(setup, helper)))
   end
@@ -69,13 +71,27 @@ end
 local function fit(setup, side, kind)
   local hand = setup.hands[side]
   fitted[hand] = fitted[hand] or setmetatable({}, { __mode = "k" })
-  fitted[hand][kind] = fitted[hand][kind]
-    or {
-      prop = attach.prop(kind, side),
-      rim = vector.add(wrist_to_grip(setup, side), attach.rim(kind, side)),
-      helper = kind.other_hand and hand.support and place_helper(setup, side, kind),
-    }
+  if fitted[hand][kind] then return fitted[hand][kind] end
+  local held = attach.prop(kind, side)
+  local shift = seat.shift(setup, side, kind, held)
+  fitted[hand][kind] = {
+    prop = { position = vector.add(held.position, shift), rotation = held.rotation },
+    rim = vector.add(vector.add(wrist_to_grip(setup, side), shift), attach.rim(kind, side)),
+    helper = kind.other_hand and hand.support and place_helper(setup, side, kind, shift),
+  }
   return fitted[hand][kind]
+end
+
+---@param character poise.Character
+---@param hand poise.Hand
+---@param prop poise.Prop
+---@param seconds number?
+local function take_style(character, hand, prop, seconds)
+  local style = seat.style(character:setup(), prop:kind())
+  for _, control in ipairs(hand.grip_controls) do
+    local numbers = style[control.key]
+    controls.steer(character, control.value, control.part and numbers[control.part] or numbers, seconds)
+  end
 end
 
 ---@param character poise.Character
@@ -90,6 +106,7 @@ local function suit_hand(character, side, seconds, appearing)
   end
   if prop then
     local fitting, hidden = fit(setup, side, prop:kind()), hold and hold.config.free == "hide"
+    take_style(character, hand, prop, seconds)
     controls.steer(character, hand.rim, fitting.rim, 0)
     core.prop.attach(
       prop,
@@ -104,7 +121,9 @@ local function suit_hand(character, side, seconds, appearing)
   local other = not prop and hands.held(character, support.OTHER[side])
   local helper = other and fit(setup, support.OTHER[side], other:kind()).helper
   controls.steer(character, hand.support.engaged, helper and 1 or 0, seconds)
-  if not helper then return end
+  controls.steer(character, hand.helping, helper and 1 or 0, seconds)
+  if not (other and helper) then return end
+  take_style(character, hand, other, seconds)
   controls.steer(character, hand.support.point, helper.position, 0)
   controls.steer(character, hand.support.rotation, helper.rotation, 0)
 end

@@ -3,6 +3,7 @@ local Prop = require "poise.world.prop"
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
 local hands = require "poise.world.hands"
+local seat = require "poise.grip.seat"
 local steps = require "poise.setup.steps"
 local support = require "poise.setup.support"
 
@@ -48,7 +49,11 @@ function Character:hold(prop, options)
   local side = options.hand or usual_hand(setup, kind.config.carry)
   check_arm(setup, side)
 
-  if type(prop) == "string" then prop = self.world:prop(prop) end
+  if type(prop) == "string" then
+    prop = self.world:prop(prop)
+    prop.size = kind.config.radius and seat.size(setup, side)
+    core.prop.resize(prop, prop:kind().config.scale)
+  end
   local giver, giving_hand = prop:holder()
   if giver == self and (giving_hand == side or not options.hand) then return prop end
   core.prop.give(prop, self, steps.HANDS[side], options.fade)

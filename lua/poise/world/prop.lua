@@ -1,6 +1,7 @@
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
 local hands = require "poise.world.hands"
+local seat = require "poise.grip.seat"
 
 local native = core.prop
 
@@ -10,6 +11,7 @@ local native = core.prop
 ---@field world poise.World
 ---@field native poise.NativeWorld
 ---@field id integer
+---@field size? number that suited the hand in which it was made
 local Prop = {
   valid = native.valid,
   rotation = native.rotation,
@@ -20,7 +22,7 @@ Prop.__index = Prop
 
 ---@return poise.PropKind
 function Prop:kind()
-  return self.world.prop_kinds[self.name]
+  return seat.resize(self.world.prop_kinds[self.name], self.size)
 end
 
 ---Its origin, or one of its `points`, in the world.

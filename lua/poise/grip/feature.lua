@@ -1,0 +1,83 @@
+-- A setup's grips. Each hand has a style's numbers as controls, and steps that bend it into whatever they say.
+local core = require "poise.core"
+local grip = require "poise.grip"
+local hinges = require "poise.grip.hinges"
+local schema = require "poise.schema"
+
+local feature = {}
+
+---One of a style's numbers, as a control of a character.
+---@class poise.grip.Control
+---@field value poise.Value
+---@field key string
+---@field part integer?
+
+---@class poise.Hand
+---@field grip_controls poise.grip.Control[]
+---@field helping poise.Value how far its fingers close on the two-handed prop in the other hand
+
+---@class poise.Setup
+---@field grips table<string, poise.Grip>
+
+---@return table<string, poise.Type>
+function feature.fields()
+  return { grips = schema.with(grip.schema, { doc = "Changes to grip styles, for this character alone" }) }
+end
+
+---@param setup poise.Setup
+---@param side string
+---@param joints poise.grip.Joint[]
+---@return table step
+local function bend(setup, side, joints)
+  local program, values, bent = setup.program, {}, {}
+  for i, joint in ipairs(joints) do
+    bent[i] = { joint = joint.joint, from = joint.from and program:constant(joint.from), hinges = {} }
+    for j, hinge in ipairs(joint.hinges) do
+      local name = ("%s grip %s %d"):format(side, hinge.key, hinge.part or 1)
+      if not values[name] then
+        values[name] = program:control(name, { 0 })
+        table.insert(
+          setup.hands[side].grip_controls,
+          { value = values[name], key = hinge.key, part = hinge.part }
+        )
+      end
+      bent[i].hinges[j] = { axis = hinge.axis, degrees = values[name] }
+    end
+  end
+  return { "bend", joints = bent }
+end
+
+---The steps come and go with the hold that they serve, so that at its weight 0 they too change nothing.
+---@param setup poise.Setup
+---@param side string
+local function add_stages(setup, side)
+  local hand = setup.hands[side]
+  hand.grip_controls, hand.helping = {}, setup.program:control(side .. " helping", { 0 })
+  local joints = hinges.of_fingers(core.pose(setup.skeleton), setup.rig.arms[side], side)
+  local fingers = #joints > 0 and bend(setup, side, joints)
+  for _, name in ipairs(schema.keys(hand.holds)) do
+    local hold, arm =
+      hand.holds[name], name == "side" and bend(setup, side, hinges.of_arm(setup.idle, setup.rig, side))
+    if arm or fingers then
+      local stage =
+        { name = ("%s %s grip"):format(side, name), engaged = hold.engaged, weight = hold.names.weight }
+      setup:add_stage(stage, { arm, fingers })
+    end
+  end
+  if fingers then setup:add_stage({ name = side .. " helping grip", engaged = hand.helping }, { fingers }) end
+end
+
+---@param setup poise.Setup
+---@param build poise.Build
+function feature.compile(setup, build)
+  local styles = build:get(grip.all, "")
+  for _, name in ipairs(schema.keys(setup.config.grips)) do
+    if not styles[name] then setup:report({ "grips", name }, grip.unknown(name, styles)) end
+  end
+  setup.grips = grip.change(styles, setup.config.grips)
+  for _, side in ipairs { "right", "left" } do
+    if setup.hands[side] then add_stages(setup, side) end
+  end
+end
+
+return feature
