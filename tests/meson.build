@@ -6,9 +6,11 @@ test_support = declare_dependency(
 )
 
 shared_module('probe', 'support/probe.c', dependencies: [bind, test_support], name_prefix: '')
+shared_module('cloth', 'support/cloth.c', dependencies: bind, name_prefix: '')
 
 cmocka = dependency('cmocka')
 foreach name : [
+  'drape',
   'math',
   'skin',
 ]

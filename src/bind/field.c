@@ -3,6 +3,7 @@
 #include "bind/curve_types.h"
 #include "bind/mesh_types.h"
 #include "bind/modules.h"
+#include "bind/world_types.h"
 
 static poise_field *check_field(lua_State *L) {
   return bind_check(L, 1, &bind_field_type);
@@ -61,11 +62,19 @@ static int copy(lua_State *L) {
   return *box ? bind_filled(L, &error) : bind_refuse(L, &error);
 }
 
+static void deform_range(void *field, int begin, int end, int worker) {
+  (void)worker;
+  poise_field_deform(field, begin, end - begin);
+}
+
+/* Gives whether anything changed. The world lends its threads. */
 static int update(lua_State *L) {
   poise_field *field = check_field(L);
-  double dt = bind_number(L, 2, "dt");
-  int segments = poise_field_advance(field, fmax(dt, 0));
-  poise_field_deform(field, 0, segments);
+  const poise_jobs *jobs = &bind_idle_world(L, 2)->jobs;
+  double dt = bind_number(L, 3, "dt");
+  if (dt < 0) bind_expected(L, 3, "dt", "0 or more seconds");
+  int segments = poise_field_advance(field, dt);
+  if (segments > 0) jobs->run(jobs->user, deform_range, field, segments);
   lua_pushboolean(L, segments > 0);
   return 1;
 }
@@ -108,8 +117,8 @@ static int add(lua_State *L) {
   for (int i = 0; i < def.count + 2; i++) {
     (void)lua_rawgeti(L, 3, 2 * i + 1);
     (void)lua_rawgeti(L, 3, 2 * i + 2);
-    int x = bind_integer(L, -2, "x", -POISE_MAX_CELL - 1, POISE_MAX_CELL + 1);
-    cells[i] = (poise_cell){x, bind_integer(L, -1, "z", -POISE_MAX_CELL - 1, POISE_MAX_CELL + 1)};
+    int x = bind_integer(L, -2, "x", -3 * POISE_MAX_CELL, 3 * POISE_MAX_CELL);
+    cells[i] = (poise_cell){x, bind_integer(L, -1, "z", -3 * POISE_MAX_CELL, 3 * POISE_MAX_CELL)};
     lua_pop(L, 2);
   }
   def.cells = cells;
@@ -205,12 +214,17 @@ static int path(lua_State *L) {
 }
 
 static int wearer(lua_State *L) {
-  poise_wearer found = poise_cape_wearer(check_cape(L));
-  bind_push_floats(L, found.position.raw, 3);
-  lua_pushnumber(L, found.yaw);
-  bind_push_floats(L, found.ribbon_end.position.raw, 3);
-  bind_push_floats(L, found.ribbon_end.rotation.raw, 4);
-  return 11;
+  float place[4];
+  vec3_store(poise_cape_wearer(check_cape(L), &place[3]), place);
+  return bind_push_floats(L, place, 4);
+}
+
+static int ribbon_end(lua_State *L) {
+  poise_transform offset = TRANSFORM_IDENTITY;
+  bind_floats(L, 3, "shift", offset.position.raw, 3);
+  bind_floats(L, 4, "turn", offset.rotation.raw, 4);
+  poise_transform end = poise_cape_end(check_cape(L)), bone = transform_compose(&end, &offset);
+  return bind_push_floats(L, bone.position.raw, 3) + bind_push_floats(L, bone.rotation.raw, 4);
 }
 
 const bind_type bind_field_type = {
@@ -232,6 +246,7 @@ const bind_type bind_field_type = {
                                   {"vertices", vertices},
                                   {"path", path},
                                   {"wearer", wearer},
+                                  {"ribbon_end", ribbon_end},
                                   {0}},
 };
 

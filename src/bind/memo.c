@@ -73,6 +73,22 @@ static int height(lua_State *L) {
   return 1;
 }
 
+/* core.consult(function, ...): calls it, and core.consulting() is true meanwhile. The count is kept here
+ * since a budget can run out between any two lines of Lua, which would leave it wrong for good. */
+static int consult(lua_State *L) {
+  int *depth = lua_touserdata(L, lua_upvalueindex(1));
+  luaL_checkany(L, 1);
+  ++*depth;
+  int status = lua_pcall(L, lua_gettop(L) - 1, 2, 0);
+  --*depth;
+  return status == 0 ? 2 : lua_error(L);
+}
+
+static int consulting(lua_State *L) {
+  lua_pushboolean(L, *(int *)lua_touserdata(L, lua_upvalueindex(1)) > 0);
+  return 1;
+}
+
 const bind_type bind_memo_type = {.name = "poise.memo",
                                   .methods = (const luaL_Reg[]){{"height", height}, {0}}};
 
@@ -80,6 +96,8 @@ void bind_open_memo(lua_State *L) {
   bind_define(L, &bind_memo_type);
   lua_pushcfunction(L, create);
   lua_setfield(L, -2, "memo");
+  bind_scratch(L, 1, sizeof(int));
+  luaL_setfuncs(L, (const luaL_Reg[]){{"consult", consult}, {"consulting", consulting}, {0}}, 1);
   lua_pushinteger(L, NODES_PER_CELL);
   lua_setfield(L, -2, "NODES_PER_CELL");
 }

@@ -30,6 +30,13 @@ void poise_cape_remove(poise_cape *cape) {
   poise_free(field, cape);
 }
 
+bool poise_cape_copy_moves(poise_cape *cape, const poise_cape *source, poise_error *error) {
+  cape->moves =
+      poise_copy(cape->field, source->moves, (size_t)source->move_count, sizeof *cape->moves, error);
+  if (cape->moves) cape->move_count = source->move_count;
+  return cape->moves;
+}
+
 /* ---- Visits ---- */
 
 bool poise_cape_push_visit(poise_cape *cape, const cape_visit *model, poise_error *error) {
@@ -64,7 +71,6 @@ void poise_cape_drop_tail(poise_cape *cape, int visits) {
   cape->visit_count -= visits;
   memmove(cape->visits, cape->visits + visits, (size_t)cape->visit_count * sizeof(cape_visit *));
   cape->state.front -= visits;
-  cape->state.anchor = fmax(cape->state.anchor - visits, 0);
 }
 
 bool poise_visit_lay(cape_visit *visit, const poise_oracle *oracle, poise_error *error) {
@@ -99,6 +105,13 @@ bool poise_cape_push_segment(poise_cape *cape, const cape_segment *model, poise_
 }
 
 void poise_cape_shorten(poise_cape *cape, int count) {
+  /* The segments that go are the last to have been grown, so their moves become plain ones. */
+  int going = min_int(cape->count - count, cape->state.growing);
+  cape->state.growing -= going;
+  for (int i = cape->move_count - 1; i >= 0 && going > 0; i--) {
+    going -= cape->moves[i].grows;
+    cape->moves[i].grows = false;
+  }
   while (cape->count > count) poise_release(cape->segments[--cape->count].vertices);
   cape_touch(cape);
 }

@@ -28,6 +28,7 @@ typedef struct cape_visit {
 
 typedef struct cape_move {
   double start, duration;
+  bool grows;
 } cape_move;
 
 typedef struct cape_segment {
@@ -44,7 +45,7 @@ typedef struct cape_state {
   int64_t trail; /* shared with the pieces torn from it */
   bool worn, loose;
   double front;       /* where the picture's first ring is */
-  double anchor;      /* its tail goes no further back */
+  int growing;        /* how many queued moves grow it: that many last segments have no length yet */
   int torn_at;        /* how many segments went before a loose piece */
   cape_spring spring; /* 1 at a steady walk */
   bool settling;
@@ -123,6 +124,9 @@ bool poise_cape_push_segment(poise_cape *cape, const cape_segment *model, poise_
 
 /* Samples the ground of a visit's cell, and finds its patch if it does not lead. */
 bool poise_visit_lay(cape_visit *visit, const poise_oracle *oracle, poise_error *error);
+
+/* Takes over the moves of `source` that are still to be shown. */
+bool poise_cape_copy_moves(poise_cape *cape, const poise_cape *source, poise_error *error);
 
 /* A loose piece's last visit only marks its front edge, so it is in no stack. */
 static inline bool visit_is_stacked(const cape_visit *visit) {

@@ -20,7 +20,7 @@ static void drape_segment(const poise_cape *cape, int index, double back, double
   const cape_segment *segment = &cape->segments[index];
   const poise_ribbon *ribbon = cape->style->variants[segment->variant];
   CHOOSE_KERNEL(poise_isa_of(cape->field), drape)
-  (ribbon->batches, ribbon->batch_count, &job, (char *)segment->vertices->items, sizeof(poise_vertex));
+  (ribbon->batches, ribbon->batch_count, &job, (char *)segment->vertices->items);
 }
 
 void poise_field_deform(const poise_field *field, int first, int count) {

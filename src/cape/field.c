@@ -24,9 +24,7 @@ poise_field *poise_field_create(poise_memo *ground, poise_error *error) {
 static bool copy_cape(poise_cape *copy, const poise_cape *cape, const poise_oracle *oracle,
                       poise_error *error) {
   copy->state = cape->state;
-  copy->moves = poise_copy(copy->field, cape->moves, (size_t)cape->move_count, sizeof *cape->moves, error);
-  if (!copy->moves) return false;
-  copy->move_count = cape->move_count;
+  if (!poise_cape_copy_moves(copy, cape, error)) return false;
   for (int i = 0; i < cape->count; i++) {
     if (!poise_cape_push_segment(copy, &cape->segments[i], error)) return false;
   }

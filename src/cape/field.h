@@ -86,13 +86,11 @@ poise_vertices *poise_cape_vertices(const poise_cape *cape, int segment);
 
 /* ---- Reading the picture, which must be up to date (surface.c) ---- */
 
-typedef struct poise_wearer {
-  vec3s position;
-  float yaw;                  /* degrees */
-  poise_transform ribbon_end; /* its +Z points at the wearer, and its X lies along the first ring */
-} poise_wearer;
+/* Where the wearer stands. The yaw is in degrees. */
+vec3s poise_cape_wearer(const poise_cape *cape, float *yaw);
 
-poise_wearer poise_cape_wearer(const poise_cape *cape);
+/* The middle of the first ring, with +Z toward the wearer and X along the ring. */
+poise_transform poise_cape_end(const poise_cape *cape);
 
 /* The ground, or the capes on it. Continuous in place and in time. */
 bool poise_field_height(const poise_field *field, double x, double z, const poise_oracle *oracle,

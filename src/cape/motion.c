@@ -26,7 +26,7 @@ static double play_moves(poise_cape *cape) {
   double time = cape->field->state.time, before = cape->state.front;
   int done = 0;
   while (done < cape->move_count && time + INSTANT >= cape->moves[done].start + cape->moves[done].duration)
-    done++;
+    cape->state.growing -= cape->moves[done++].grows;
   cape->move_count -= done;
   if (done) memmove(cape->moves, cape->moves + done, (size_t)cape->move_count * sizeof *cape->moves);
 
@@ -59,16 +59,17 @@ static void swing(poise_cape *cape, double travelled, double dt) {
 static void leave_cells(poise_cape *cape) {
   /* A stretched tail swings back over the cell that it has just left. */
   int spare = cape->style->motion.stretch > 0 && swinging(cape);
-  int left = last_edge_reached(cape) - cape->count - spare;
+  int left = last_edge_reached(cape) - (cape->count - cape->state.growing) - spare;
   if (left > 0) poise_cape_drop_tail(cape, left);
 }
 
 double poise_cape_seam(const poise_cape *cape, int segments) {
   const cape_state *state = &cape->state;
   double lag = clamp_double(cape->style->motion.stretch * state->spring.value, -1, 1);
-  double from_wearer = state->torn_at + segments;
-  double position = state->front - segments - lag * from_wearer / (from_wearer + 2);
-  return floor(clamp_double(position, state->anchor, cape->visit_count - 1) * 0x1p20 + 0.5) * 0x1p-20;
+  double grown = cape->move_count > 0 && cape->moves->grows ? state->front - last_edge_reached(cape) : 0;
+  double behind = fmin(segments, cape->count - state->growing + grown), from_wearer = state->torn_at + behind;
+  double position = state->front - behind - lag * from_wearer / (from_wearer + 2);
+  return floor(clamp_double(position, 0, cape->visit_count - 1) * 0x1p20 + 0.5) * 0x1p-20;
 }
 
 /* A ripple four cells long, which the spring's two phases carry along the cape. It only ever lifts. */

@@ -131,8 +131,6 @@ bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_ora
                      poise_error *error) {
   if (!check_move(cape, to, grow, error)) return false;
   if (!RESERVE(cape->field, cape->moves, (size_t)cape->move_count + 1, error)) return false;
-  int count = cape->count;
-  double tail = fmin(poise_cape_seam(cape, count), cape->visit_count - 1 - count);
   if (grow && !poise_cape_push_segment(cape, NULL, error)) return false;
 
   cape_visit *from = cape_lead(cape);
@@ -141,18 +139,16 @@ bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_ora
   if (!enter(cape, to, oracle, &rise, error)) {
     if (from->ahead) poise_cape_pop_visit(cape);
     if (from->order != order) reorder(from, order);
-    if (grow) poise_cape_shorten(cape, count);
+    if (grow) poise_release(cape->segments[--cape->count].vertices);
     poise_stack_solve(cape->field);
     return false;
   }
   from->left_at = start_time(cape, rise);
-  cape->moves[cape->move_count++] = (cape_move){from->left_at, cape->style->motion.move_time};
+  cape->moves[cape->move_count++] = (cape_move){from->left_at, cape->style->motion.move_time, grow};
   cape->field->state.clock += 2;
   cape->field->awake = true;
-  if (grow) {
-    cape->state.anchor = tail;
-    cape_touch(cape);
-  }
+  cape->state.growing += grow;
+  if (grow) cape_touch(cape);
   return true;
 }
 
@@ -166,9 +162,12 @@ static bool tear_off(poise_cape *piece, const poise_cape *cape, int count, poise
   piece->state.loose = true;
   piece->state.front -= count;
   piece->state.torn_at += count;
-  piece->moves = poise_copy(cape->field, cape->moves, (size_t)cape->move_count, sizeof *cape->moves, error);
-  if (!piece->moves) return false;
-  piece->move_count = cape->move_count;
+  if (!poise_cape_copy_moves(piece, cape, error)) return false;
+  /* Segments that have yet to grow are the last ones, so the piece takes as many of them as it can. */
+  for (int i = 0; piece->state.growing > cape->count - count; i++) {
+    piece->state.growing -= piece->moves[i].grows;
+    piece->moves[i].grows = false;
+  }
   for (int i = count; i < cape->count; i++) {
     if (!poise_cape_push_segment(piece, &cape->segments[i], error)) return false;
   }

@@ -9,6 +9,13 @@ static patch_knot knot(double value, double slope) {
 
 /* ---- From above ---- */
 
+/* At a sharp corner, halfway between its two sides. */
+static poise_point mitred_tangent(const poise_path *shape, double distance) {
+  poise_point after = poise_path_tangent(shape, distance + 1e-6);
+  poise_point sum = point_add(poise_path_tangent(shape, distance - 1e-6), after);
+  return point_norm(sum) > 1e-3 ? point_scale(sum, 1 / point_norm(sum)) : after;
+}
+
 void poise_track_trace(cape_track *track, const poise_path *shape, poise_cell exit) {
   /* Cloth crosses every edge at a rate of 1, so a corner, being shorter, takes it up in its middle. */
   double length = poise_path_length(shape), slack = 1 / length - 1;
@@ -16,7 +23,7 @@ void poise_track_trace(cape_track *track, const poise_path *shape, poise_cell ex
     double t = (double)i / PATCH_SPANS;
     double distance = length * (t + slack * t * (1 - t) * (1 - 2 * t));
     double speed = length * (1 + slack * (1 - 6 * t * (1 - t)));
-    poise_point center = poise_path_point(shape, distance), forward = poise_path_tangent(shape, distance);
+    poise_point center = poise_path_point(shape, distance), forward = mitred_tangent(shape, distance);
     /* Whatever the shape, it must meet the next cell's squarely. */
     if (i == 0 || i == PATCH_SPANS) {
       forward = i == 0 ? (poise_point){0, 0, 1} : (poise_point){exit.x, 0, exit.z};

@@ -102,24 +102,33 @@ static vec3s to_floats(poise_point point) {
   return VEC3((float)point.x, (float)point.y, (float)point.z);
 }
 
-poise_wearer poise_cape_wearer(const poise_cape *cape) {
+static const cape_visit *front_visit(const poise_cape *cape, float *t) {
   double front = poise_cape_seam(cape, 0);
   int index = cape_visit_at(cape, front);
-  const cape_visit *visit = cape->visits[index];
-  ring end = ring_at(visit, (float)(front - index));
+  *t = (float)(front - index);
+  return cape->visits[index];
+}
+
+vec3s poise_cape_wearer(const poise_cape *cape, float *yaw) {
+  float t;
+  const cape_visit *visit = front_visit(cape, &t);
+  poise_point side = ring_at(visit, t).side;
+  *yaw = (float)(poise_atan2(0 - side.z, side.x) / RADIANS_PER_DEGREE);
 
   /* The wearer is half a cell ahead of the ribbon, and cuts no corners. */
-  poise_point feet = point_lerp(cell_center(visit), cell_center(visit->ahead), front - index);
+  poise_point feet = point_lerp(cell_center(visit), cell_center(visit->ahead), t);
   feet.y = known_height(cape->field, feet.x, feet.z);
+  return to_floats(feet);
+}
 
+poise_transform poise_cape_end(const poise_cape *cape) {
+  float t;
+  const cape_visit *visit = front_visit(cape, &t);
+  ring end = ring_at(visit, t);
   vec3s forward = vec3_unit_or(to_floats(end.ahead), VEC3(0, 0, 1));
   vec3s side = vec3_unit_or(vec3_reject(to_floats(end.side), forward), vec3_perpendicular(forward));
-  return (poise_wearer){
-      .position = to_floats(feet),
-      .yaw = (float)(poise_atan2(0 - end.side.z, end.side.x) / RADIANS_PER_DEGREE),
-      .ribbon_end = {to_floats(point_add(end.center, cell_center(visit))),
-                     poise_axes_rotation(side, glms_vec3_cross(forward, side), forward), VEC3_ONE},
-  };
+  return (poise_transform){to_floats(point_add(end.center, cell_center(visit))),
+                           poise_axes_rotation(side, glms_vec3_cross(forward, side), forward), VEC3_ONE};
 }
 
 /* ---- The centre line ---- */

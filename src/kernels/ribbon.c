@@ -15,6 +15,8 @@ LANES_INLINE void store_row(const ribbon_row *row, int lane, lanes3 position, la
 
 /* ---- Draping ---- */
 
+enum { VERTEX_SIZE = 8 * sizeof(float) };
+
 typedef struct draped_rings {
   lanes value[PATCH_CHANNELS], slope[PATCH_CHANNELS];
 } draped_rings;
@@ -68,7 +70,7 @@ LANES_INLINE void evaluate_rings(const drape_job *job, lanes along, int terms, d
 }
 
 LANES_INLINE void drape_row(const draped_rings *rings, int terms, const ribbon_row *row, int lane,
-                            char *vertices, size_t stride) {
+                            char *vertices) {
   const lanes *value = rings->value, *slope = rings->slope;
   lanes x = lanes_load(&row->x[lane]);
 
@@ -91,32 +93,31 @@ LANES_INLINE void drape_row(const draped_rings *rings, int terms, const ribbon_r
   lanes3 normal = {sideways * ahead_z - forward * value[SIDE_Z],
                    rest.y * (value[SIDE_X] * ahead_z - value[SIDE_Z] * ahead_x),
                    forward * value[SIDE_X] - sideways * ahead_x};
-  store_row(row, lane, position, normal, vertices, stride);
+  store_row(row, lane, position, normal, vertices, VERTEX_SIZE);
 }
 
 LANES_INLINE void drape_batches(const ribbon_batch *batches, int batch_count, const drape_job *job, int terms,
-                                char *vertices, size_t stride) {
+                                char *vertices) {
   for (const ribbon_batch *batch = batches; batch < batches + batch_count; batch++) {
     const ribbon_row *end = batch->rows + batch->row_count;
     for (int lane = 0; lane < BLOCK; lane += WIDTH) {
       draped_rings rings;
       evaluate_rings(job, lanes_load(&batch->along[lane]), terms, &rings);
       for (const ribbon_row *row = batch->rows; row < end; row++)
-        drape_row(&rings, terms, row, lane, vertices, stride);
+        drape_row(&rings, terms, row, lane, vertices);
     }
   }
 }
 
-void KERNEL(drape)(const ribbon_batch *batches, int batch_count, const drape_job *job, char *vertices,
-                   size_t stride) {
+void KERNEL(drape)(const ribbon_batch *batches, int batch_count, const drape_job *job, char *vertices) {
   /* Level ground and even ramps get a shorter loop. The terms that it leaves out are zero, so a seam between
    * the two loops is still equal to the bit. */
   bool bent = false;
   for (int i = 0; i < job->cell_count; i++) bent |= job->cells[i].patch->bent;
   if (bent) {
-    drape_batches(batches, batch_count, job, PATCH_TERMS, vertices, stride);
+    drape_batches(batches, batch_count, job, PATCH_TERMS, vertices);
   } else {
-    drape_batches(batches, batch_count, job, FLAT_TERMS, vertices, stride);
+    drape_batches(batches, batch_count, job, FLAT_TERMS, vertices);
   }
 }
 

@@ -53,8 +53,8 @@ typedef struct drape_job {
   float back, length; /* where the mesh starts and how far it reaches, in cells from the first one's entry */
 } drape_job;
 
-DECLARE_KERNEL(drape, const ribbon_batch *batches, int batch_count, const drape_job *job, char *vertices,
-               size_t stride);
+/* The vertices lie close-packed. */
+DECLARE_KERNEL(drape, const ribbon_batch *batches, int batch_count, const drape_job *job, char *vertices);
 
 /* ---- Sweeping through free space ---- */
 

@@ -83,6 +83,7 @@ end
 ---What it holds stays where it is.
 function Character:remove()
   if not self:valid() then return end
+  self.world.all_capes:lose(self)
   native.remove(self)
   self.world.handles[self.id] = nil
 end

@@ -1,3 +1,4 @@
+local Capes = require "poise.cape"
 local Character = require "poise.world.character"
 local Folder = require "poise.scripts.folder"
 local Prop = require "poise.world.prop"
@@ -28,7 +29,7 @@ local native = core.world
 ---@field last_failure? string
 ---@field next_look number
 ---@field next_retry number
-local World = {}
+local World = schema.with(require "poise.world.capes", {})
 World.__index = World
 
 ---@class poise.WorldOptions
@@ -80,6 +81,7 @@ local function open(path, options)
     complaints = {},
     next_look = 0,
   }, World)
+  world.all_capes = Capes.new(world)
   local _, message = reload.now(world)
   if message then return nil, message end
   return world
@@ -153,8 +155,9 @@ end
 ---Afterwards every skin joint, prop and cape is up to date.
 ---@param dt number seconds
 function World:update(dt)
-  native.check_idle(self)
+  self.all_capes:check_idle()
   if self.options.watch then reload.watch(self) end
+  self.all_capes:update(dt)
   local has_events = native.update(self, dt, run_script)
   while self.complaints[1] do
     self.options.on_error(table.remove(self.complaints, 1))
@@ -166,7 +169,7 @@ end
 ---@return string[]? changed the files, perhaps none
 ---@return string? message why nothing was applied
 function World:reload()
-  native.check_idle(self)
+  self.all_capes:check_idle()
   return reload.now(self)
 end
 
@@ -174,6 +177,7 @@ end
 ---@field native userdata
 ---@field handles table<integer, any>
 ---@field definitions poise.Definitions
+---@field capes poise.cape.Level
 
 ---A copy of all that is in the world, in memory.
 ---@return poise.Snapshot
@@ -182,6 +186,7 @@ function World:snapshot()
     native = native.snapshot(self),
     handles = schema.with(self.handles, {}),
     definitions = self.definitions,
+    capes = assert(self.all_capes:copy()),
   }
 end
 
@@ -199,15 +204,19 @@ function World:restore(snapshot)
     error("snapshot: expected what world:snapshot gave, got " .. type(snapshot), 2)
   end
   local handles = schema.with(snapshot.handles, {})
+  local capes, refusal = self.all_capes:copy(snapshot.capes)
+  if not capes then return nil, refusal end
   local restored, message = native.restore(self, snapshot.native)
   if not restored then return nil, message end
   self.handles = handles
   if snapshot.definitions ~= self.definitions then reload.refit(self, everyone) end
+  self.all_capes:adopt(capes)
   return true
 end
 
----Removes everything in it.
+---Removes everything in it. The ground stays.
 function World:clear()
+  self.all_capes:clear()
   for _, list in ipairs { self:characters(), self:props() } do
     for _, handle in ipairs(list) do
       handle:remove()

@@ -1,5 +1,6 @@
 -- Reads a world's scripts, and puts them in force: all of them, or none.
 local Build = require "poise.scripts.build"
+local cape_rules = require "poise.cape.rules"
 local core = require "poise.core"
 local hands = require "poise.world.hands"
 local props = require "poise.props"
@@ -15,6 +16,7 @@ local SECONDS_BETWEEN_RETRIES = 1
 ---@class poise.Definitions
 ---@field setups table<string, poise.Setup>
 ---@field props table<string, poise.PropKind>
+---@field capes table<string, poise.cape.Script>
 
 ---One kind of script: a subfolder of them, each made into a definition, or else one maker for all.
 ---@class poise.ScriptKind
@@ -26,6 +28,7 @@ local SECONDS_BETWEEN_RETRIES = 1
 local KINDS = {
   { key = "setups", subfolder = "characters", make = setup.compile },
   { key = "props", make = props.all },
+  { key = "capes", subfolder = "capes", make = cape_rules.compile },
 }
 
 ---@param build poise.Build
@@ -49,6 +52,7 @@ local function read_all(build)
       definitions[kind.key][name] = attempt(kind.make, kind.subfolder .. "/" .. name .. ".lua")
     end
   end
+  definitions.capes.default = definitions.capes.default or build:get(cape_rules.stock, "")
   return definitions, failures
 end
 
@@ -73,6 +77,7 @@ local function put_in_force(world, definitions)
     changed[name] = defined ~= world.setups[name]
     if changed[name] then natives[#natives + 1] = defined.native end
   end
+  local capes = world.all_capes:try(definitions.capes)
   core.world.define(world, natives)
 
   local new_props = not world.definitions or definitions.props ~= world.definitions.props
@@ -86,6 +91,7 @@ local function put_in_force(world, definitions)
   reload.refit(world, function(character)
     return new_props or changed[character.name]
   end)
+  world.all_capes:adopt(capes)
 end
 
 ---@param world poise.World

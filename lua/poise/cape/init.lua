@@ -1,0 +1,120 @@
+-- One world's capes: making them, and putting one level of them in the place of another.
+local answers = require "poise.cape.answers"
+local core = require "poise.core"
+local ground = require "poise.cape.ground"
+local layout = require "poise.cape.layout"
+local level = require "poise.cape.level"
+local new_cape = require "poise.cape.cape"
+local wearers = require "poise.cape.wearers"
+
+---@class poise.cape.Capes
+---@field world poise.World
+---@field level poise.cape.Level
+local Capes = {}
+Capes.__index = Capes
+
+---@param world poise.World
+---@return poise.cape.Capes
+function Capes.new(world)
+  return setmetatable({ world = world, level = level.new(ground.flat()) }, Capes)
+end
+
+---Raises inside a rule or a step, which run in the middle of other changes.
+function Capes:check_idle()
+  answers.forbid_within()
+  core.world.check_idle(self.world)
+end
+
+---With no time, it shows a change that has just been made.
+---@param dt number
+function Capes:update(dt)
+  if self.level.field:update(self.world, dt) then wearers.lead_all(self.level) end
+end
+
+---@param name string
+---@param script poise.cape.Script
+---@param given poise.CapeLayout
+---@return poise.Cape? cape
+---@return string? message
+function Capes:add(name, script, given)
+  local present, wearer, cut, cells = self.level, given.wearer, layout.read(given)
+  if not cut then return nil, tostring(cells) end
+  if wearer and wearers.cape_of(present, wearer) then return nil, "wearer: it has a cape already" end
+
+  local style, message = present:style(name, script)
+  if not style then return nil, message end
+  local outfit, cause = style:outfit(cut)
+  if not outfit then return nil, cause end
+  ---@cast cells integer[]
+  local slot, refusal = present.field:add(style.core, cells, given.order, wearer ~= nil, given.loose)
+  if not slot then return nil, refusal end
+
+  local cape, loose = new_cape(self, name), given.loose == true
+  present:put(cape, { name = name, slot = slot, cut = cut, outfit = outfit, loose = loose, wearer = wearer })
+  self:update(0)
+  return cape
+end
+
+---@param character poise.Character one that is about to be removed
+function Capes:lose(character)
+  self:check_idle()
+  local cape = wearers.cape_of(self.level, character)
+  if cape then wearers.forget(self.level, cape) end
+end
+
+---A level that can be kept, or adopted. With no arguments, it is the present one.
+---@param source? poise.cape.Level
+---@param sampled? poise.core.Memo the source's own ground if absent
+---@param scripts? table<string, poise.cape.Script> those in force if absent
+---@return poise.cape.Level? copy
+---@return string? message
+function Capes:copy(source, sampled, scripts)
+  self:check_idle()
+  source = source or self.level
+  return source:copy(sampled or source.ground, scripts or self.world.definitions.capes, self.level)
+end
+
+---Puts a level in the present one's place. This cannot fail.
+---@param copy poise.cape.Level
+function Capes:adopt(copy)
+  self.level = copy
+  for _, cape in ipairs(copy.capes) do
+    local wearer = copy.records[cape].wearer
+    if wearer and not wearer:valid() then wearers.forget(copy, cape) end
+  end
+  copy.field:update(self.world, 0)
+  wearers.lead_all(copy)
+end
+
+---The same, at rest and for wearers that carry on as they are.
+---@param copy poise.cape.Level
+function Capes:jump_to(copy)
+  for _, cape in ipairs(self.level.capes) do
+    wearers.release(self.level, cape)
+  end
+  for _, cape in ipairs(copy.capes) do
+    copy.walking[cape] = false
+  end
+  copy.field:finish()
+  self:adopt(copy)
+end
+
+function Capes:clear()
+  self:check_idle()
+  self:jump_to(level.new(self.level.ground))
+end
+
+---Tries scripts on the capes that are out, and raises if they fail.
+---@param scripts table<string, poise.cape.Script>
+---@return poise.cape.Level to adopt once they are in force
+function Capes:try(scripts)
+  for name, style in pairs(self.level.styles) do
+    if scripts[name] and scripts[name] ~= style.script then
+      local copy, message = self:copy(nil, nil, scripts)
+      return copy or error(message, 0)
+    end
+  end
+  return self.level
+end
+
+return Capes

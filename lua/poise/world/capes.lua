@@ -1,0 +1,96 @@
+-- A world's methods for capes and the ground.
+local Character = require "poise.world.character"
+local answers = require "poise.cape.answers"
+local arguments = require "poise.world.arguments"
+local ground = require "poise.cape.ground"
+local schema = require "poise.schema"
+
+---@class poise.World
+---@field all_capes poise.cape.Capes
+local methods = {}
+
+---What `world:mark` gives. It can be undone to any number of times.
+---@class poise.Mark
+---@field package world poise.World
+---@field package level poise.cape.Level
+local Mark = {}
+
+local GROUND = schema.func()
+
+---Lays a cape on the ground.
+---@param name string of a script in capes/, or "default"
+---@param layout poise.CapeLayout
+---@return poise.Cape? cape
+---@return string? message
+function methods:cape(name, layout)
+  self.all_capes:check_idle()
+  local script = arguments.named(self.definitions.capes, name, "cape")
+  if type(layout) ~= "table" then error("layout: expected a table, got " .. type(layout), 2) end
+  local wearer = layout.wearer
+  if
+    wearer ~= nil and not (getmetatable(wearer) == Character and wearer.world == self and wearer:valid())
+  then
+    error("wearer: expected a character that is in this world", 2)
+  end
+  return self.all_capes:add(name, script, layout)
+end
+
+---@return poise.Cape[] capes a new list, oldest first
+function methods:capes()
+  return schema.with(self.all_capes.level.capes, {})
+end
+
+---@param x integer
+---@param z integer
+---@return poise.Cape? cape the top one in that cell
+---@return integer? segment
+function methods:cape_at(x, z)
+  answers.forbid_within()
+  local level = self.all_capes.level
+  local slot, segment = level.field:top(x, z)
+  return level.by_slot[slot], segment
+end
+
+---Of the ground, or of the capes on it. It has no steps, so characters can walk on it.
+---@param x number
+---@param z number
+---@return number? height
+---@return string? message if the ground function fails there
+function methods:height(x, z)
+  answers.forbid_within()
+  return self.all_capes.level.field:height(x, z)
+end
+
+---The function is sampled eight times a cell, as it is needed, and its answers are kept until this is called again.
+---@param height? fun(x: number, z: number): number level at 0 if absent
+---@return true? set
+---@return string? message
+function methods:set_ground(height)
+  height = arguments.check(GROUND, height, "ground")
+  local copy, message =
+    self.all_capes:copy(nil, height and ground.sampled(height, self.options.budget) or ground.flat())
+  if not copy then return nil, message end
+  self.all_capes:adopt(copy)
+  return true
+end
+
+---@return poise.Mark
+function methods:mark()
+  local level, message = self.all_capes:copy()
+  return setmetatable({ world = self, level = level or error(message, 2) }, Mark)
+end
+
+---Puts every cape back, at rest, on the cells that it had at the mark.
+---@param mark poise.Mark
+---@return true? undone
+---@return string? message
+function methods:undo(mark)
+  if getmetatable(mark) ~= Mark then error("mark: expected a mark, got " .. type(mark), 2) end
+  if mark.world ~= self then error("mark: it belongs to another world", 2) end
+  local copy, message = self.all_capes:copy(mark.level, self.all_capes.level.ground)
+  if not copy then return nil, message end
+  self.all_capes:jump_to(copy)
+  return true
+end
+
+return methods
