@@ -14,7 +14,7 @@ local feature = {}
 
 ---@class poise.Hand
 ---@field grip_controls poise.grip.Control[]
----@field helping poise.Value how far its fingers close on the two-handed prop in the other hand
+---@field close table|false the step that closes its fingers, if it has any
 
 ---@class poise.Setup
 ---@field grips table<string, poise.Grip>
@@ -52,19 +52,18 @@ end
 ---@param side string
 local function add_stages(setup, side)
   local hand = setup.hands[side]
-  hand.grip_controls, hand.helping = {}, setup.program:control(side .. " helping", { 0 })
+  hand.grip_controls = {}
   local joints = hinges.of_fingers(core.pose(setup.skeleton), setup.rig.arms[side], side)
-  local fingers = #joints > 0 and bend(setup, side, joints)
+  hand.close = #joints > 0 and bend(setup, side, joints)
   for _, name in ipairs(schema.keys(hand.holds)) do
     local hold, arm =
       hand.holds[name], name == "side" and bend(setup, side, hinges.of_arm(setup.idle, setup.rig, side))
-    if arm or fingers then
+    if arm or hand.close then
       local stage =
         { name = ("%s %s grip"):format(side, name), engaged = hold.engaged, weight = hold.names.weight }
-      setup:add_stage(stage, { arm, fingers })
+      setup:add_stage(stage, { arm, hand.close })
     end
   end
-  if fingers then setup:add_stage({ name = side .. " helping grip", engaged = hand.helping }, { fingers }) end
 end
 
 ---@param setup poise.Setup

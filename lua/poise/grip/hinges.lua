@@ -130,9 +130,12 @@ function hinges.of_arm(idle, rig, side)
   local outward = vector.scale(facing.right(rig.facing), side == "right" and 1 or -1)
   add(arm.upper, { { axis = axis_from(down, outward), key = "lift" } })
   if arm.forearm then
-    -- An elbow bends on as it is bent already. A straight one bends toward the thumb.
+    -- An elbow bends on as it is bent already. A straight one bends forward.
     local upper = vector.unit(vector.sub({ idle:position(arm.forearm) }, { idle:position(arm.upper) }))
-    add(arm.forearm, { { axis = axis_from(upper, vector.add_scaled(along, across, 0.5)), key = "elbow" } })
+    add(
+      arm.forearm,
+      { { axis = axis_from(upper, vector.add_scaled(along, facing.AHEAD[rig.facing], 0.5)), key = "elbow" } }
+    )
   end
   add(arm.hand, {
     { axis = axis_from(palm, across), key = "wrist", part = 3 },

@@ -7,17 +7,18 @@ local seat = {}
 
 -- The person for whom a prop that suits its holder was modelled, in metres.
 local USUAL_HEIGHT, USUAL_HAND = 1.75, 0.19
--- How far closed fingers reach from what they hold, in finger lengths.
-local CLOSED_FINGERS = 0.45
+-- How far the bones of closed fingers lie from what they hold, in finger lengths.
+local CLOSED_FINGERS = 0.33
 
 ---@param arm poise.Arm
+---@param key "length"|"girth"
 ---@return number
-local function finger_length(arm)
-  local longest = 0
+local function largest_finger(arm, key)
+  local largest = 0
   for _, finger in ipairs(arm.fingers) do
-    longest = math.max(longest, finger.length)
+    largest = math.max(largest, finger[key])
   end
-  return longest
+  return largest
 end
 
 ---How far a hand without fingers reaches from its grip, in a direction of grip space.
@@ -74,7 +75,7 @@ end
 ---@return poise.Vector
 function seat.shift(setup, side, kind, held)
   local arm, style, scale = setup.rig.arms[side], seat.style(setup, kind), setup.config.scale
-  local palm, fingers = side == "right" and 1 or -1, finger_length(arm)
+  local palm, fingers = side == "right" and 1 or -1, largest_finger(arm, "length")
   local shift = vector.scale({ palm * style.at[1], style.at[2], style.at[3] }, fingers * scale)
   if style.rests then shift[1] = shift[1] + palm * reach(arm, { palm, 0, 0 }) * scale end
   if not kind.config.radius then return shift end
@@ -82,7 +83,7 @@ function seat.shift(setup, side, kind, held)
   local to_axis = vector.reject(vector.add(held.position, shift), quat.rotate(held.rotation, { 0, 1, 0 }))
   local outward = vector.unit(to_axis, { palm, 0, 0 })
   local room = kind.config.radius * kind.config.scale
-    + (reach(arm, outward) + CLOSED_FINGERS * fingers) * scale
+    + (reach(arm, outward) + CLOSED_FINGERS * fingers + largest_finger(arm, "girth")) * scale
   return vector.add_scaled(shift, outward, math.max(room - vector.length(to_axis), 0))
 end
 

@@ -11,6 +11,7 @@ local MOST_DIGITS = 6
 ---@field joints integer[] one to three, from the knuckle
 ---@field points number[][] where each starts, and where the last ends, in model space
 ---@field length number
+---@field girth number how far its vertices lie from its last bone
 ---@field is_thumb boolean? by its name
 ---@field base number[] where it leaves the hand: before the knuckle, if it has a bone in the palm
 
@@ -76,6 +77,10 @@ local function make_digit(shape, twig, skip, hand)
   for i = 2, #points do
     length = length + vector.distance(points[i - 1], points[i])
   end
+  local girth = 0
+  for _, point in ipairs(last.points) do
+    girth = math.max(girth, vector.length(select(2, chain.project(point, last.at, points[#points]))))
+  end
   local joints = {}
   for i, bone in ipairs(bones) do
     joints[i] = bone.id
@@ -85,6 +90,7 @@ local function make_digit(shape, twig, skip, hand)
     is_thumb = bones[1].says.thumb,
     points = points,
     length = length,
+    girth = girth,
     base = twig[1].at,
   }
 end

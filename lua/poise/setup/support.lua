@@ -37,6 +37,7 @@ local function add_support(setup, side)
       pole = "pole",
     },
     joints.hand and { "pin", joint = joints.hand, within = holder, rotation = support.rotation } or false,
+    hand.close,
   })
 end
 

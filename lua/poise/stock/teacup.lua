@@ -33,7 +33,7 @@ local cup = shapes.join {
 return {
   model = shapes.model { cup = cup, tea = band(TEA, { { 0.052, 0.066 }, { 0, 0.066 } }) },
   grip = "handle",
-  radius = 0.056,
+  radius = 0.06,
   carry = "tea",
   attach = { position = { 0, 0.052, -0.082 }, rotation = { 0, -30, 0 } },
   points = { rim = { 0, 0.08, 0 } },

@@ -121,7 +121,6 @@ local function suit_hand(character, side, seconds, appearing)
   local other = not prop and hands.held(character, support.OTHER[side])
   local helper = other and fit(setup, support.OTHER[side], other:kind()).helper
   controls.steer(character, hand.support.engaged, helper and 1 or 0, seconds)
-  controls.steer(character, hand.helping, helper and 1 or 0, seconds)
   if not (other and helper) then return end
   take_style(character, hand, other, seconds)
   controls.steer(character, hand.support.point, helper.position, 0)
