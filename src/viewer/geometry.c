@@ -84,6 +84,7 @@ static int set_attribute(lua_State *L) {
   geometry *self = luaL_checkudata(L, 1, GEOMETRY);
   int location = viewer_int(L, 2), width = viewer_int(L, 3);
   luaL_argcheck(L, location >= 0 && location < ATTRIBUTE_COUNT && width > 0, 2, "no such attribute");
+  self->counts[location] = 0;
   if (lua_isnoneornil(L, 4)) return 0;
   size_t count = lua_rawlen(L, 4);
   float *numbers = staging(L, count, sizeof *numbers);

@@ -1,7 +1,7 @@
 // Panels and their controls. ImGui reads "##" and "%" in its labels, so users' names never become one.
 #include "ui.h"
 
-static const float LABEL_WIDTH = 104;
+static const float LABEL_WIDTH = 124;
 
 static int begin_panel(lua_State *L) {
   const char *id = luaL_checkstring(L, 1);
@@ -9,7 +9,7 @@ static int begin_panel(lua_State *L) {
   ImGui::SetNextWindowSize(viewer_point(L, 4));
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoNav);
+                   ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoBackground);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 -- A scripts folder on a disk or in an archive. It remembers what it read, and can tell when that has changed.
 local core = require "poise.core"
 local paths = require "poise.scripts.paths"
+local schema = require "poise.schema"
 
 -- Editors take a file away for a moment while they save it.
 local SECONDS_TO_DELETE = 1
@@ -16,6 +17,7 @@ local SECONDS_TO_DELETE = 1
 ---@field reader poise.Reader
 ---@field watched poise.folder.Watch[] all that the last reading looked at
 ---@field last_seen table<string, { value: any, missing_since: number? }> by file
+---@field unsaved table<string, string> texts that an editor in this process has in place of files
 ---@field budget poise.Budget
 ---@field build poise.Build the reading under way, or else the one in force
 ---@field numbered table<string|integer, integer|string> files by number, and numbers by file
@@ -35,6 +37,7 @@ function Folder.new(path, source, budget)
     reader = core.reader(),
     watched = {},
     last_seen = {},
+    unsaved = {},
     numbered = {},
   }
   return setmetatable(fields, Folder)
@@ -102,7 +105,7 @@ function Folder:text(file)
   local text, digest = self.reader:text(self:path_of(file), self.source)
   self:watch(self.reader.text_digest, file, text and digest --[[@as number?]])
   if not text and self:exists(file) then error(digest, 0) end
-  return self:or_lingering(file, text)
+  return self.unsaved[file] or self:or_lingering(file, text)
 end
 
 ---@param file string
@@ -126,9 +129,11 @@ function Folder:scripts(subfolder)
       names[#names + 1], listed[name] = name, true
     end
   end
-  for file in pairs(self.last_seen) do
+  for file in pairs(schema.with(self.last_seen, self.unsaved)) do
     local name = paths.folder_of(file) == subfolder and file:match("([^/]*)%.lua$")
-    if name and not listed[name] and self:is_lingering(file) then names[#names + 1] = name end
+    if name and not listed[name] and (self.unsaved[file] or self:is_lingering(file)) then
+      names[#names + 1] = name
+    end
   end
   table.sort(names)
   return names

@@ -50,6 +50,25 @@ function Canvas:vertices(vertices, material, placement)
   )
 end
 
+---Draws every character, visible prop and cape in a world.
+---@param world poise.World
+function Canvas:world(world)
+  for _, character in ipairs(world:characters()) do
+    self:meshes(character:meshes(), character:pose(), { character:matrix() })
+  end
+  for _, prop in ipairs(world:props()) do
+    local pose = prop:visible() and prop:pose()
+    if pose then self:meshes(prop:meshes(), pose, { prop:matrix() }) end
+  end
+  for _, cape in ipairs(world:capes()) do
+    for i = 1, cape:count() do
+      local mesh = cape:mesh(i)
+      local shape = self.shapes:of_vertices(cape:vertices(i), mesh)
+      table.insert(self.solids, { shape = shape, matrix = matrix.IDENTITY, material = mesh.material })
+    end
+  end
+end
+
 ---Paints in pixels, over the solids, once the camera is known.
 ---@param mark fun(painter: poise.viewer.Painter)
 function Canvas:paint(mark)

@@ -1,4 +1,5 @@
 -- Pictures with no display. docs/viewer.md is the reference.
+local camera = require "poise.viewer.camera"
 local device = require "poise.viewer.device"
 local renderer = require "poise.viewer.renderer"
 
@@ -7,6 +8,7 @@ local viewer = {}
 local SAMPLES = 4
 local LARGEST = 8192
 local GAP = 2
+local FITTED = 16 -- how many pictures, at most, a camera is fitted to
 
 ---@class poise.viewer.Options
 ---@field count? integer how many pictures: 1 if omitted
@@ -21,6 +23,14 @@ local GAP = 2
 ---@type poise.viewer.Renderer?
 local shared
 
+---@return poise.viewer.Renderer? renderer
+---@return string? message
+local function open()
+  local gpu, message = device.open()
+  shared = shared or gpu and renderer.new(gpu, true)
+  return shared, message
+end
+
 ---Gives a function that draws the next pictures into the areas given, and returns the pixels.
 ---@param width integer
 ---@param height integer
@@ -32,9 +42,9 @@ local function studio(width, height, view, draw)
   if math.min(width, height) < 1 or math.max(width, height) > LARGEST then
     return nil, ("a picture of %d by %d: each side must be from 1 to %d"):format(width, height, LARGEST)
   end
-  local gpu, message = device.open()
-  if not gpu then return nil, message end
-  shared = shared or renderer.new(gpu, true)
+  local artist, message = open()
+  if not artist then return nil, message end
+  local gpu = artist.gpu
   local target, plain = assert(gpu.target(width, height, SAMPLES)), assert(gpu.target(width, height, 0))
   local index, fitted = 0, nil
   return function(areas)
@@ -42,9 +52,9 @@ local function studio(width, height, view, draw)
     target:enter(0, 0, width, height, { 1, 1, 1 }, 0)
     for _, area in ipairs(areas) do
       index = index + 1
-      local canvas = shared:canvas(fitted or view or {})
+      local canvas = artist:canvas(fitted or view or {})
       draw(canvas, index)
-      local used = shared:draw(canvas, target, area)
+      local used = artist:draw(canvas, target, area)
       fitted = fitted or used
     end
     target:copy_to(plain)
@@ -65,6 +75,25 @@ local function save(path, bytes)
     written, why = file:close()
   end
   return written and true, why and path .. ": " .. why
+end
+
+---The options' camera, with what it leaves out fitted to all of the pictures and not just the first.
+---@param options poise.viewer.Options with a count and a size
+---@param draw poise.viewer.Draw
+---@return poise.viewer.Camera? camera
+---@return string? message
+function viewer.fit(options, draw)
+  local artist, message = open()
+  if not artist then return nil, message end
+  local wish, corners = options.camera or {}, {}
+  for index = 1, wish.target and wish.distance and 0 or options.count, math.ceil(options.count / FITTED) do
+    local canvas = artist:canvas(wish)
+    draw(canvas, index)
+    for _, corner in ipairs(canvas:corners()) do
+      corners[#corners + 1] = corner
+    end
+  end
+  return camera.complete(wish, corners, options.size[1] / options.size[2])
 end
 
 ---Pictures side by side, as rows of RGB bytes from the top.

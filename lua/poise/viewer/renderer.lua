@@ -1,9 +1,9 @@
 -- Turns a canvas into pixels: a shadow map, then solids, the ground, and marks.
 local camera = require "poise.viewer.camera"
 local canvas = require "poise.viewer.canvas"
+local ground = require "poise.viewer.ground"
 local matrix = require "poise.viewer.matrix"
 local painter = require "poise.viewer.painter"
-local poise = require "poise"
 local shaders = require "poise.viewer.shaders"
 local shapes = require "poise.viewer.shapes"
 
@@ -29,14 +29,6 @@ local HORIZON = 1.3
 local Renderer = {}
 Renderer.__index = Renderer
 
----@return poise.Vertices
-local function unit_floor()
-  local skeleton = poise.skeleton { { name = "floor" } }
-  local positions = { -1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1 }
-  local square = poise.mesh(skeleton, { joint = 1, positions = positions, indices = { 1, 2, 3, 1, 3, 4 } })
-  return square:deform(poise.pose(skeleton))
-end
-
 ---@param gpu poise.viewer.Device
 ---@param skin_in_shader boolean
 ---@return poise.viewer.Renderer
@@ -47,7 +39,7 @@ function renderer.new(gpu, skin_in_shader)
     shapes = shapes.new(gpu, skin_in_shader),
     programs = {},
     shadows = shadows,
-    floor = unit_floor(),
+    floor = ground.square(),
   }
   return setmetatable(self, Renderer)
 end
@@ -125,16 +117,16 @@ function Renderer:cast_shadows(picture, view)
   }
 end
 
----@param ground? poise.Vertices
+---@param land? poise.Vertices
 ---@param view poise.viewer.Camera
 ---@param uniforms table<string, number[]|integer>
-function Renderer:draw_ground(ground, view, uniforms)
+function Renderer:draw_ground(land, view, uniforms)
   local x, z, reach = view.target[1], view.target[3], view.distance * HORIZON
   local program = self:use("GROUND", uniforms)
   program:set("backdrop", BACKDROP)
   program:set("haze", { x, 0, z, reach })
-  program:set("placement", ground and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
-  self.shapes:of_vertices(ground or self.floor).geometry:draw()
+  program:set("placement", land and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
+  self.shapes:of_vertices(land or self.floor).geometry:draw()
 end
 
 ---Call it between the device's begin_frame and end_frame.

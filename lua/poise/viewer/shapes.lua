@@ -8,6 +8,7 @@ local shapes = {}
 ---@field bounds number[] the lowest x, y and z, then the highest
 ---@field shape_version? integer
 ---@field triangle_version? integer
+---@field mesh? poise.Mesh where its colours came from
 ---@field bones? number[] the skinning matrices, if the shader is to move it
 
 ---@class poise.viewer.Shapes
@@ -47,9 +48,10 @@ function Shapes:of_vertices(vertices, mesh)
   local shape = self.uploaded[vertices]
   if not shape then
     shape = { geometry = self.gpu.geometry(), bounds = {} }
-    if mesh then skin.color(shape.geometry, mesh) end
     self.uploaded[vertices] = shape
   end
+  if mesh and mesh ~= shape.mesh then skin.color(shape.geometry, mesh) end
+  shape.mesh = mesh
   local shape_version, triangle_version = vertices:version()
   if triangle_version ~= shape.triangle_version then shape.geometry:indices(vertices:indices()) end
   if shape_version ~= shape.shape_version then

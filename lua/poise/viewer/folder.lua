@@ -1,0 +1,98 @@
+-- A scripts folder as the viewer sees it: a world, the scenes, and what there is to choose from.
+local core = require "poise.core"
+local poise = require "poise"
+local sandbox = require "poise.scripts.sandbox"
+local scenes = require "poise.viewer.scenes"
+local schema = require "poise.schema"
+
+local folder = {}
+
+-- A reading that failed may have stopped short of the file that will mend it.
+local SECONDS_BETWEEN_RETRIES = 1
+
+local DEFINITIONS = { character = "setups", prop = "props", cape = "capes" }
+
+---@class poise.viewer.Folder
+---@field path string
+---@field world poise.World
+---@field scenes poise.viewer.Scenes
+---@field failure? string why the scripts on disk are not the ones in force, or why one stopped during play
+---@field retry number when to read failed scripts again
+local Folder = {}
+Folder.__index = Folder
+
+---@param path string
+---@return poise.viewer.Folder? folder
+---@return string? message
+function folder.open(path)
+  local self = setmetatable({ path = path, retry = math.huge }, Folder)
+  local world, message = poise.world(path, {
+    on_error = function(complaint)
+      self.failure = complaint
+    end,
+  })
+  if not world then return nil, message end
+  self.world, self.scenes = world, scenes.open(path, world.folder.budget)
+  return self
+end
+
+---@param surely? boolean reads the scripts even if no file has changed
+function Folder:refresh(surely)
+  self.scenes:refresh()
+  if not (surely or core.clock() > self.retry or self.world.folder:has_changed()) then return end
+  self.failure = select(2, self.world:reload())
+  self.retry = self.failure and core.clock() + SECONDS_BETWEEN_RETRIES or math.huge
+end
+
+---Everything of one kind, by name.
+---@param part "character"|"clip"|"prop"|"cape"
+---@param character? string whose clips
+---@return table<string, any>
+function Folder:all(part, character)
+  if part ~= "clip" then return self.world.definitions[DEFINITIONS[part]] or {} end
+  local setup, motions = self.world.setups[character], {}
+  for _, motion in ipairs(setup and setup.motions or {}) do
+    motions[motion.name] = motion
+  end
+  return motions
+end
+
+---@param part "character"|"clip"|"prop"|"cape"
+---@param character? string
+---@return string[]
+function Folder:names(part, character)
+  return schema.keys(self:all(part, character))
+end
+
+---@param part string
+---@param name string
+---@param known table<string, any>
+---@return string
+function Folder:not_found(part, name, known)
+  local hint, names = core.hint(name, known), schema.keys(known)
+  if hint == "" and names[1] and #names <= 20 then
+    hint = " (there is " .. table.concat(names, ", ") .. ")"
+  end
+  return ('%s: no %s "%s"%s'):format(self.path, part, name, hint)
+end
+
+---@param name string
+---@return poise.viewer.Scene? scene
+---@return string? message
+function Folder:scene(name)
+  if not self.scenes.known[name] then return nil, self:not_found("scene", name, self.scenes.known) end
+  return self.scenes:get(name)
+end
+
+---Calls one of a scene's functions, on a budget.
+---@param scene poise.viewer.Scene
+---@param action function
+---@param ... any
+---@return string? failure
+function Folder:call(scene, action, ...)
+  local budget = self.world.folder.budget
+  local succeeded, message = core.guard(budget.load, budget.memory, action, ...)
+  return not succeeded and sandbox.with_place(message, scene.file) or nil
+end
+
+return folder

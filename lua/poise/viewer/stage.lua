@@ -1,0 +1,152 @@
+-- One run of a scene, from its start: what a scene's script is handed besides the world.
+local ground = require "poise.viewer.ground"
+local overlays = require "poise.viewer.overlays"
+
+local stage = {}
+
+-- Timers are due this much early, so that one set for a whole number of steps is not a step late through rounding.
+local SLACK = 1e-6
+
+---@class poise.viewer.Timer
+---@field due number
+---@field period? number 0 for every frame; nil to fire once
+---@field action fun(count: integer)
+---@field count integer
+
+---@class poise.viewer.Stage
+---@field time number seconds since the scene began
+---@field steered? poise.Cape the cape that the keys move
+---@field taken_over boolean whether the keys have moved it yet
+---@field world poise.World
+---@field folder poise.viewer.Folder
+---@field scene poise.viewer.Scene
+---@field failure? string the first error that the scene's script raised
+---@field timers poise.viewer.Timer[]
+---@field labels { character: poise.Character, text: string }[]
+---@field land? poise.Vertices
+---@field memories table<string, table> each overlay's
+local Stage = {}
+Stage.__index = Stage
+
+---@param value any
+---@param least number
+local function check_seconds(value, least)
+  if not (type(value) == "number" and value >= least) then
+    error(("seconds: expected a number, at least %s, got %s"):format(least, tostring(value)), 3)
+  end
+end
+
+---Calls `action` once, when the scene is this old.
+---@param seconds number
+---@param action fun()
+function Stage:at(seconds, action)
+  check_seconds(seconds, 0)
+  table.insert(self.timers, { due = seconds, action = action, count = 0 })
+end
+
+---Calls `action` with 1 now, and with 2, 3 and so on at this interval; with 0 seconds, every frame.
+---@param seconds number
+---@param action fun(count: integer)
+function Stage:every(seconds, action)
+  check_seconds(seconds, 0)
+  table.insert(self.timers, { due = self.time, period = seconds, action = action, count = 0 })
+end
+
+---Shows words by a character's feet.
+---@param character poise.Character
+---@param text string
+function Stage:label(character, text)
+  if type(character) ~= "table" or not character.play then error("label: expected a character", 2) end
+  table.insert(self.labels, { character = character, text = tostring(text) })
+end
+
+---Lets the keys move a cape.
+---@param cape poise.Cape
+function Stage:steer(cape)
+  if type(cape) ~= "table" or not cape.move_to then error("steer: expected a cape", 2) end
+  self.steered = cape
+end
+
+---@param character poise.Character
+---@return string
+function Stage:title_of(character)
+  for _, label in ipairs(self.labels) do
+    if label.character == character then return label.text end
+  end
+  return character.name
+end
+
+---@param action function one of the script's
+---@param ... any
+---@return boolean succeeded
+function Stage:attempt(action, ...)
+  local failure = self.folder:call(self.scene, action, ...)
+  self.failure = self.failure or failure
+  return not failure
+end
+
+---Each timer fires at most once a frame, and never again once it has failed.
+function Stage:fire_timers()
+  for i = 1, #self.timers do
+    local timer = self.timers[i]
+    if timer.due <= self.time + SLACK then
+      timer.count = timer.count + 1
+      local succeeded = self:attempt(timer.action, timer.count)
+      timer.due = succeeded and timer.period and timer.due + timer.period or math.huge
+    end
+  end
+end
+
+---@param dt number
+---@param shown table<string, boolean> overlays
+function Stage:advance(dt, shown)
+  if dt > 0 then self:fire_timers() end
+  -- A scene's listeners and ground are called from here.
+  self:attempt(self.world.update, self.world, dt)
+  self.time = self.time + dt
+  for _, name in ipairs(overlays.names) do
+    local step = overlays.by_name[name].step
+    self.memories[name] = shown[name] and self.memories[name] or {}
+    if shown[name] and step and dt > 0 then step(self.memories[name], self, dt) end
+  end
+end
+
+---@param canvas poise.viewer.Canvas
+---@param shown table<string, boolean> overlays
+function Stage:draw(canvas, shown)
+  canvas.ground = self.land
+  canvas:world(self.world)
+  for _, name in ipairs(overlays.names) do
+    if shown[name] then overlays.by_name[name].draw(self.memories[name], self, canvas) end
+  end
+  for _, label in ipairs(self.labels) do
+    if label.character:valid() then
+      local feet = { label.character:position() }
+      canvas:paint(function(painter)
+        local x, y = painter:project(feet)
+        if x then painter:plate(label.text, x, y + 20, 0.5, 0) end
+      end)
+    end
+  end
+end
+
+---Empties the folder's world and starts a scene in it. If that fails, the stage has a `failure`.
+---@param folder poise.viewer.Folder
+---@param scene poise.viewer.Scene
+---@return poise.viewer.Stage
+function stage.start(folder, scene)
+  local self =
+    { folder = folder, world = folder.world, time = 0, taken_over = false, timers = {}, labels = {} }
+  self.scene, self.memories = scene, {}
+  setmetatable(self, Stage)
+  self.world:clear()
+  self:attempt(function()
+    self.world:set_ground(scene.ground or ground.level)
+    self.land = scene.ground and ground.shaped(scene.ground)
+    scene.start(self.world, self)
+  end)
+  self:advance(0, {})
+  return self
+end
+
+return stage

@@ -1,0 +1,157 @@
+-- The window of `poise play`.
+local controls = require "poise.viewer.window.controls"
+local device = require "poise.viewer.device"
+local keys = require "poise.viewer.window.keys"
+local orbit = require "poise.viewer.window.orbit"
+local renderer = require "poise.viewer.renderer"
+local sliders = require "poise.viewer.window.sliders"
+local theme = require "poise.viewer.window.theme"
+local vector = require "poise.vector"
+
+local window = {}
+
+-- After a stall the scene goes on from where it was.
+local LONGEST_FRAME = 0.1
+-- How quickly the camera catches up with a character that the keys walk.
+local FOLLOW_HALF_LIFE = 0.25
+-- Which way each key leads, in degrees from the camera's yaw.
+local DIRECTIONS = { { "up", 180 }, { "down", 0 }, { "left", -90 }, { "right", 90 } }
+
+---@class poise.viewer.Window
+---@field gpu poise.viewer.Device
+---@field session poise.viewer.Session
+---@field renderer poise.viewer.Renderer
+---@field sliders poise.viewer.Sliders
+---@field samples integer
+---@field target? { surface: poise.viewer.Surface, width: integer, height: integer } for smooth edges
+---@field keys? poise.viewer.Keys
+---@field clock? number
+local Window = {}
+Window.__index = Window
+
+---@param seconds number
+function Window:obey_keys(seconds)
+  local session = self.session
+  self.keys = keys.read(self.gpu, self.keys)
+  local pressed, held, view = self.keys.pressed, self.keys.held, session.camera
+  if pressed.pause then session.paused = not session.paused end
+  if pressed.on or pressed.back then session:step(pressed.on and 1 or -1) end
+  -- "down" is the S key too.
+  if held.control and pressed.down then session:save() end
+
+  local stage = session.show.stage
+  local cape = stage.steered
+  if held.control or not (cape and cape:valid() and view.target and view.yaw) then return end
+  for _, direction in ipairs(DIRECTIONS) do
+    local name = direction[1]
+    if pressed[name] or held[name] and not cape:moving() then session:walk(view.yaw + direction[2]) end
+  end
+  local wearer = stage.taken_over and cape:wearer()
+  if wearer then
+    local x, _, z = wearer:position()
+    view.target = vector.lerp({ x, view.target[2], z }, view.target, 0.5 ^ (seconds / FOLLOW_HALF_LIFE))
+  end
+end
+
+---@param width integer
+---@param height integer
+function Window:draw_panels(width, height)
+  local gpu, side, bar, top = self.gpu, theme.SIDE, theme.BAR, controls.HEIGHT
+  gpu.begin_panel("choices", 0, 0, side, top)
+  controls.choices(gpu, self.session)
+  gpu.end_panel()
+  gpu.begin_panel("sliders", 0, top, side, height - top - bar)
+  self.sliders:draw()
+  gpu.end_panel()
+  gpu.begin_panel("saving", 0, height - bar, side, bar)
+  controls.saving(gpu, self.session)
+  gpu.end_panel()
+  gpu.begin_panel("clock", side, height - bar, width - side, bar)
+  controls.clock(gpu, self.session)
+  gpu.end_panel()
+end
+
+---@param canvas poise.viewer.Canvas
+function Window:add_notices(canvas)
+  local problem, walkable = self.session:problem(), self.session.show.stage.steered
+  canvas:paint(function(painter)
+    local hint = "Drag to look round" .. (walkable and "; arrow keys or WASD walk the cape" or "")
+    if problem then
+      painter:plate(problem, 8, 8, 0, 0, theme.PROBLEM)
+    else
+      painter:text(hint, 12, 10, { 0.45, 0.42, 0.42 })
+    end
+  end)
+end
+
+---@param width integer in true pixels
+---@param height integer
+---@return poise.viewer.Surface
+function Window:smooth_target(width, height)
+  local target = self.target
+  if not (target and target.width == width and target.height == height) then
+    target =
+      { surface = assert(self.gpu.target(width, height, self.samples)), width = width, height = height }
+    self.target = target
+    -- The collector cannot see how large the old one is.
+    collectgarbage()
+  end
+  return target.surface
+end
+
+---Takes input, moves the scene on and draws it.
+---@return boolean open
+function Window:frame()
+  local gpu, session = self.gpu, self.session
+  local open, clock, width, height, true_width, true_height = gpu.poll()
+  local seconds = math.min(clock - (self.clock or clock), LONGEST_FRAME)
+  self.clock = clock
+  local area = {
+    x = theme.SIDE,
+    y = 0,
+    width = math.max(1, width - theme.SIDE),
+    height = math.max(1, height - theme.BAR),
+  }
+
+  gpu.begin_frame(width, height)
+  self:obey_keys(seconds)
+  self:draw_panels(width, height)
+  session:advance(seconds)
+  local canvas = self.renderer:canvas(session.camera)
+  session.show:draw(canvas)
+  self:add_notices(canvas)
+
+  true_width, true_height = math.max(1, true_width), math.max(1, true_height)
+  local screen = gpu.screen(true_width, true_height)
+  local target = self.samples > 0 and self:smooth_target(true_width, true_height) or screen
+  target:enter(0, 0, true_width, true_height, theme.PANEL, 0)
+  session.camera = self.renderer:draw(canvas, target, area, true_width / math.max(1, width))
+  orbit(gpu, session.camera, area.height)
+  if target ~= screen then target:copy_to(screen) end
+  gpu.end_frame()
+  gpu.present()
+  return open
+end
+
+---Plays until the window is closed.
+function Window:run()
+  repeat
+  until not self:frame()
+  local unsaved = self.session.drafts:count()
+  if unsaved > 0 then io.stderr:write(("poise: closed with %d changes unsaved\n"):format(unsaved)) end
+end
+
+---@param session poise.viewer.Session
+---@return poise.viewer.Window? window
+---@return string? message
+function window.open(session)
+  local gpu, message = device.open { title = "poise: " .. session.folder.path, width = 1280, height = 720 }
+  if not gpu then return nil, message end
+  -- Without a graphics card, smooth edges halve the frame rate, and poise skins faster than a shader does.
+  local hardware = not gpu.renderer:find "llvmpipe"
+  local self = { gpu = gpu, session = session, samples = hardware and 4 or 0 }
+  self.renderer, self.sliders = renderer.new(gpu, hardware), sliders.new(gpu, session)
+  return setmetatable(self, Window)
+end
+
+return window
