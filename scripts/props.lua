@@ -34,12 +34,13 @@ return {
   lantern = {
     model = oddments.lantern,
     grip = "hook",
-    attach = { position = { 0, 0.29, 0 }, rotation = { 90, 0, 0 } },
+    carry = "lantern",
+    attach = { position = { 0, 0.29, 0 }, rotation = { 0, 0, -90 } },
   },
   tray = {
     model = kitchen.tray,
     grip = "palm",
-    carry = "tea",
+    carry = "tray",
     attach = { position = { 0, 0.008, -0.09 }, rotation = { 0, 0, 90 } },
   },
   book = {
@@ -47,7 +48,7 @@ return {
     grip = "clamp",
     attach = { position = { 0, 0.1, -0.055 }, rotation = { 0, -40, 0 } },
   },
-  bowl = { model = kitchen.bowl, grip = "cradle", carry = "tea", attach = { rotation = { 0, 0, 90 } } },
+  bowl = { model = kitchen.bowl, grip = "cradle", carry = "tray", attach = { rotation = { 0, 0, 90 } } },
   wand = {
     model = oddments.wand,
     grip = "point",

@@ -2,6 +2,7 @@
 return {
   model = require "models.bouncer",
   clips = { sit_down = { "sit_down", loop = false } },
-  tea = { bob = 1 },
+  -- He has to reach round his belly.
+  tea = { bob = 1, offset = { -0.12, 0.11, 0.04 } },
   cape = { joint = "cape" },
 }

@@ -2,6 +2,6 @@
 return {
   model = require "models.shuffler",
   clips = { sit_down = { "sit_down", loop = false } },
-  tea = { bob = 1 },
+  tea = { bob = 1, offset = { -0.02, 0.07, 0.02 } },
   cape = { joint = "cape" },
 }

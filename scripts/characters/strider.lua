@@ -2,6 +2,7 @@
 return {
   model = require "models.strider",
   clips = { sit_down = { "sit_down", loop = false } },
-  tea = { bob = 1 },
+  -- He carries things high, clear of his knees.
+  tea = { bob = 1, offset = { 0, 0.13, 0.03 } },
   cape = { joint = "cape" },
 }

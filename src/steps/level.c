@@ -1,12 +1,12 @@
 /* Turns a wrist so that its grip is upright, or tipped forward by `pitch`, as far as the wrist's limits
- * allow. The inputs are in degrees. */
+ * allow. `up` is the direction in grip space to raise, the thumb's if absent. Angles are in degrees. */
 #include "steps/step.h"
 
 /* The cosine of half of 240 degrees: a twist is followed past half a turn, but not all the way round. */
 #define FURTHEST_TWIST (-0.5f)
 
 typedef struct level_step {
-  int hand, pitch, swing, twist, last_twist, weight;
+  int hand, up, pitch, swing, twist, last_twist, weight;
 } level_step;
 
 static versors limit_turn(versors turn, float degrees) {
@@ -49,8 +49,12 @@ static void run_level(const void *data, poise_run *run) {
 
   versors grip = glms_quat_mul(posing_frame(posing, hand->joint)->rotation, hand->grip_rotation);
   versors straight = glms_quat_mul(posing_frame(posing, hand->forearm)->rotation, hand->straight);
-  versors upright = glms_quat_mul(quat_between(quat_rotate(grip, VEC3_UP), VEC3_UP), grip);
-  if (pitch != 0) upright = glms_quat_mul(upright, quat_about(VEC3(1, 0, 0), pitch * RADIANS_PER_DEGREE));
+  vec3s up = vec3_unit_or(run_vector(run, step->up), VEC3_UP);
+  versors upright = glms_quat_mul(quat_between(quat_rotate(grip, up), VEC3_UP), grip);
+  if (pitch != 0) {
+    vec3s across = vec3_unit_or(glms_vec3_cross(up, VEC3(0, 0, 1)), VEC3(1, 0, 0));
+    upright = glms_quat_mul(upright, quat_about(across, pitch * RADIANS_PER_DEGREE));
+  }
 
   versors bend = glms_quat_mul(quat_inverse(straight), upright);
   versors twist = continue_twist(quat_twist(bend, hand->axis), hand->axis, &run->values[step->last_twist]);
@@ -77,6 +81,7 @@ static void run_level(const void *data, poise_run *run) {
 
 static const poise_step_field FIELDS[] = {
     STEP_FIELD(level_step, hand, FIELD_HAND),
+    STEP_FIELD(level_step, up, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
     STEP_FIELD(level_step, pitch, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
     STEP_FIELD(level_step, swing, FIELD_INPUT, 1),
     STEP_FIELD(level_step, twist, FIELD_INPUT, 1),

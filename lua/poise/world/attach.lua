@@ -21,12 +21,13 @@ end
 ---@param kind poise.PropKind
 ---@return poise.Vector
 local function mirror_of(kind)
-  local at = kind.attach.position
-  if not kind.other_hand then
-    return vector.unit({ at[3], 0, -at[1] }, quat.rotate(kind.attach.rotation, { 1, 0, 0 }))
-  end
+  local at, along = kind.attach.position, quat.rotate(kind.attach.rotation, { 0, 0, 1 })
+  -- On the prop's axis it is the plane that the fingers lie in, or the palm's if they point straight up or down.
+  local on_axis = math.abs(along[2]) < 0.999 and vector.unit { along[3], 0, -along[1] }
+    or quat.rotate(kind.attach.rotation, { 1, 0, 0 })
+  if not kind.other_hand then return vector.unit({ at[3], 0, -at[1] }, on_axis) end
   local across = vector.sub(kind.other_hand.position, at)
-  return vector.unit({ across[1], 0, across[3] }, quat.rotate(kind.attach.rotation, { 1, 0, 0 }))
+  return vector.unit({ across[1], 0, across[3] }, on_axis)
 end
 
 ---The prop's own frame.

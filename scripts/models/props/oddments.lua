@@ -14,7 +14,7 @@ oddments.lantern = shapes.model {
     solids.drum(0.058, 0.022, 12):move({ 0, 0.011, 0 }):paint(IRON),
     solids.around(4, tube({ { 0, 0.02, 0.052, 0.004 }, { 0, 0.15, 0.056, 0.004 } }, 5)):paint(IRON),
     lathe(roof, 12):paint(IRON),
-    ring(0.056, 0.0045):turn({ 0, 0, 90 }):move({ 0, 0.235, 0 }):paint(BRASS),
+    ring(0.056, 0.0045):turn({ 90, 0, 0 }):move({ 0, 0.235, 0 }):paint(BRASS),
   },
   light = lathe(smooth({ { 0.036, 0.02 }, { 0.05, 0.075 }, { 0.036, 0.152 } }, 4), 12):paint "#ffe08a",
 }
