@@ -1,8 +1,9 @@
-/* Bends joints about their own axes: fingers from an open hand, or a wrist on top of its clip. */
+/* Bends joints about fixed axes: fingers from an open hand, or a wrist on top of its clip. */
 #include "steps/step.h"
 
 typedef struct hinge {
-  float axis[3]; /* in the joint's space; its length scales the angle */
+  float axis[3];  /* its length scales the angle */
+  bool in_parent; /* the axis is in the parent's space, not the joint's */
   int degrees;
 } hinge;
 
@@ -36,7 +37,8 @@ static void run_bend(const void *data, poise_run *run) {
     versors after = bent->from == NO_VALUE ? before : quat_load(run->values + bent->from);
     const hinge *hinges = bent->hinges.items;
     for (int i = 0; i < bent->hinges.count; i++) {
-      after = glms_quat_mul(after, turn_of(&hinges[i], run->values[hinges[i].degrees]));
+      versors turn = turn_of(&hinges[i], run->values[hinges[i].degrees]);
+      after = hinges[i].in_parent ? glms_quat_mul(turn, after) : glms_quat_mul(after, turn);
     }
     after = quat_unit(after);
     rows_set_rotation(run->posing.local, bent->joint, weight < 1 ? quat_nlerp(before, after, weight) : after);
@@ -46,6 +48,7 @@ static void run_bend(const void *data, poise_run *run) {
 
 static const poise_step_field HINGE_FIELDS[] = {
     STEP_FIELD(hinge, axis, FIELD_FLOATS, 3),
+    STEP_FIELD(hinge, in_parent, FIELD_FLAG),
     STEP_FIELD(hinge, degrees, FIELD_INPUT, 1),
     {0},
 };

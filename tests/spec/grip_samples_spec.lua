@@ -12,10 +12,11 @@ local MODELS = {
   kenney = "kenney-soldier/character-soldier.glb",
 }
 
+local ARMOURY = [["1H_Sword", "2H_Sword", "1H_Sword_Offhand",
+  "Badge_Shield", "Rectangle_Shield", "Round_Shield", "Spike_Shield"]]
+
 local function world_of(name)
-  local hide = name == "knight"
-      and "'1H_Sword', '2H_Sword', '1H_Sword_Offhand', 'Badge_Shield', 'Rectangle_Shield', 'Round_Shield', 'Spike_Shield'"
-    or ""
+  local hide = name == "knight" and ARMOURY or ""
   local setup = ("return { model = %q, hide = { %s } }"):format(
     support.data("characters/" .. MODELS[name]),
     hide

@@ -215,7 +215,7 @@ function edit.save(path, known, changes)
   local text, message = edit.apply(known or edit.BLANK, changes, path)
   if not text then return nil, message end
   local replaced, why = edit.replace(path, known, text)
-  return replaced and text, why
+  return replaced and text or nil, why
 end
 
 return edit

@@ -41,7 +41,7 @@ local function bend(setup, side, joints)
           { value = values[name], key = hinge.key, part = hinge.part }
         )
       end
-      bent[i].hinges[j] = { axis = hinge.axis, degrees = values[name] }
+      bent[i].hinges[j] = { axis = hinge.axis, in_parent = hinge.in_parent, degrees = values[name] }
     end
   end
   return { "bend", joints = bent }
@@ -53,11 +53,12 @@ end
 local function add_stages(setup, side)
   local hand = setup.hands[side]
   hand.grip_controls = {}
-  local joints = hinges.of_fingers(core.pose(setup.skeleton), setup.rig.arms[side], side)
+  local rest = core.pose(setup.skeleton)
+  local joints = hinges.of_fingers(rest, setup.rig.arms[side], side)
   hand.close = #joints > 0 and bend(setup, side, joints)
   for _, name in ipairs(schema.keys(hand.holds)) do
     local hold, arm =
-      hand.holds[name], name == "side" and bend(setup, side, hinges.of_arm(setup.idle, setup.rig, side))
+      hand.holds[name], name == "side" and bend(setup, side, hinges.of_arm(rest, setup.idle, setup.rig, side))
     if arm or hand.close then
       local stage =
         { name = ("%s %s grip"):format(side, name), engaged = hold.engaged, weight = hold.names.weight }

@@ -7,6 +7,7 @@ local hinges = {}
 
 ---@class poise.grip.Hinge
 ---@field axis number[] in its joint's space; its length scales the angle
+---@field in_parent boolean? the axis is in the parent's space instead
 ---@field key string the style's field that turns it
 ---@field part integer? which of that field's three numbers
 
@@ -108,11 +109,12 @@ function hinges.of_fingers(rest, arm, side)
 end
 
 ---The shoulder, the elbow and the wrist, as far as the arm has them.
+---@param rest poise.Pose
 ---@param idle poise.Pose how the character stands
 ---@param rig poise.Rig
 ---@param side string
 ---@return poise.grip.Joint[]
-function hinges.of_arm(idle, rig, side)
+function hinges.of_arm(rest, idle, rig, side)
   local arm, joints = rig.arms[side], {}
   local to_model, down = grip_space(idle, arm, side), { 0, -1, 0 }
   local palm, across, along = to_model { 1, 0, 0 }, to_model { 0, 1, 0 }, to_model { 0, 0, 1 }
@@ -128,7 +130,10 @@ function hinges.of_arm(idle, rig, side)
   end
 
   local outward = vector.scale(facing.right(rig.facing), side == "right" and 1 or -1)
-  add(arm.upper, { { axis = axis_from(down, outward), key = "lift" } })
+  -- The body's own axis lifts the arm outward wherever the clip has swung it.
+  local parent, lift = rest.skeleton:parent(arm.upper), axis_from(down, outward)
+  if parent then lift = quat.rotate(quat.inverse { rest:rotation(parent) }, lift) end
+  joints[1] = { joint = arm.upper, hinges = { { axis = lift, in_parent = true, key = "lift" } } }
   if arm.forearm then
     -- An elbow bends on as it is bent already. A straight one bends forward.
     local upper = vector.unit(vector.sub({ idle:position(arm.forearm) }, { idle:position(arm.upper) }))

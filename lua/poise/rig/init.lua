@@ -35,8 +35,8 @@ local vector = require "poise.vector"
 ---@field hips integer?
 ---@field chest integer?
 ---@field head integer?
----@field arms { right: poise.Arm?, left: poise.Arm? }
----@field legs { right: poise.Leg?, left: poise.Leg? }
+---@field arms table<string, poise.Arm> by side, for those that it has
+---@field legs table<string, poise.Leg> likewise
 ---@field doubts table<string, string> by role ("right_arm", "facing"), what is unsure and the key to set
 
 local rig = {}
@@ -163,7 +163,7 @@ end
 ---@param told_facing string?
 ---@return string
 local function cache_key(told_trunk, told, told_facing)
-  local parts = { told_facing or "" }
+  local parts = { told_facing or "" } ---@type (string|integer)[]
   for _, key in ipairs(given.TRUNK) do
     parts[#parts + 1] = told_trunk[key] and told_trunk[key].id or ""
   end
