@@ -16,3 +16,5 @@ foreach name : [
 ]
   test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]), timeout: 300)
 endforeach
+
+subdir('bench')

@@ -1,0 +1,108 @@
+#include "bench/bench.h"
+
+#include "base/system.h"
+
+#include <cJSON.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_JOBS = sizeof((bench_row){0}).jobs / sizeof(bench_job), MOST_ROWS = 256, LEAST_TURNS = 10 };
+
+#define TURN_SECONDS 0.002
+#define ROW_SECONDS 0.6
+
+typedef struct result {
+  const char *subject;
+  bench_row row;
+  double values[MOST_JOBS];
+} result;
+
+static result results[MOST_ROWS];
+static int result_count;
+
+void *bench_made(void *object, const poise_error *error) {
+  if (object) return object;
+  fprintf(stderr, "bench: %s\n", error->message);
+  exit(EXIT_FAILURE);
+}
+
+void bench_agree(const char *what, const float *ours, const float *theirs, size_t count, float tolerance) {
+  for (size_t i = 0; i < count; i++) {
+    if (fabsf(ours[i] - theirs[i]) <= tolerance) continue;
+    fprintf(stderr, "bench: %s: number %zu is %g, and the rival's is %g\n", what, i, ours[i], theirs[i]);
+    exit(EXIT_FAILURE);
+  }
+}
+
+static result *add_result(const bench_subject *subject, const bench_row *row) {
+  result *next = result_count < MOST_ROWS ? &results[result_count++] : NULL;
+  next = bench_made(next, &(poise_error){"too many rows"});
+  *next = (result){.subject = subject->name, .row = *row};
+  return next;
+}
+
+static int job_count(const bench_row *row) {
+  int count = 1;
+  while (count < MOST_JOBS && row->jobs[count].run) count++;
+  return count;
+}
+
+static double seconds_a_run(const bench_job *job, void *state, long runs) {
+  double start = poise_clock();
+  for (long i = 0; i < runs; i++) job->run(state);
+  return (poise_clock() - start) / (double)runs;
+}
+
+void bench_time(const bench_subject *subject, const bench_row *row) {
+  double best[MOST_JOBS];
+  int count = job_count(row);
+  for (int i = 0; i < count; i++) best[i] = seconds_a_run(&row->jobs[i], row->state, 1);
+  double end = poise_clock() + ROW_SECONDS;
+  for (int turn = 0; turn < LEAST_TURNS || poise_clock() < end; turn++) {
+    for (int i = 0; i < count; i++) {
+      long runs = 1 + (long)(TURN_SECONDS / fmax(best[i], 1e-9));
+      best[i] = fmin(best[i], seconds_a_run(&row->jobs[i], row->state, runs));
+    }
+  }
+  result *out = add_result(subject, row);
+  for (int i = 0; i < count; i++) out->values[i] = best[i] * row->per_second;
+}
+
+void bench_figure(const bench_subject *subject, const char *name, double value, const char *unit) {
+  add_result(subject, &(bench_row){.name = name, .unit = unit})->values[0] = value;
+}
+
+static void print_table(void) {
+  printf("%-16s %-36s %10s %-16s %s\n", "model", "row", "poise", "", "rivals (times as long)");
+  for (const result *it = results; it < results + result_count; it++) {
+    printf("%-16s %-36s %10.2f %-16s", it->subject, it->row.name, it->values[0], it->row.unit);
+    for (int i = 1; i < job_count(&it->row); i++) {
+      printf(" %s %.2f (%.2fx)", it->row.jobs[i].name, it->values[i], it->values[i] / it->values[0]);
+    }
+    putchar('\n');
+  }
+}
+
+static void print_json(void) {
+  cJSON *rows = cJSON_CreateArray();
+  for (const result *it = results; it < results + result_count; it++) {
+    cJSON *row = cJSON_CreateObject();
+    cJSON_AddItemToArray(rows, row);
+    cJSON_AddStringToObject(row, "model", it->subject);
+    cJSON_AddStringToObject(row, "row", it->row.name);
+    cJSON_AddStringToObject(row, "unit", it->row.unit);
+    cJSON_AddNumberToObject(row, "poise", it->values[0]);
+    cJSON *rivals = cJSON_AddObjectToObject(row, "rivals");
+    for (int i = 1; i < job_count(&it->row); i++)
+      cJSON_AddNumberToObject(rivals, it->row.jobs[i].name, it->values[i]);
+  }
+  char *text = cJSON_Print(rows);
+  puts(text);
+  cJSON_free(text);
+  cJSON_Delete(rows);
+}
+
+void bench_report(bool json) {
+  (json ? print_json : print_table)();
+}

@@ -1,0 +1,7 @@
+executable('bench',
+  'bench.c',
+  'loading.c',
+  'main.c',
+  'skinning.c',
+  dependencies: test_support,
+)
