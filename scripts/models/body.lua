@@ -24,7 +24,7 @@ local vector = require "poise.vector"
 ---@field leg cast.Limb
 ---@field foot cast.Foot
 ---@field face cast.Face
----@field cloak cast.Cloak
+---@field hem number[] of the cloak, where the `cape` joint rests
 ---@field trimmings poise.Shape[] a scarf, a tail: each already bound to its joint
 ---@field manner cast.Manner
 ---@field walk cast.Gait

@@ -54,7 +54,7 @@ return build {
     cuff = STRIPE,
   },
   foot = { heel = 0.085, ball = 0.11, toes = 0.085, width = 0.18, color = FUR },
-  cloak = { hem = { 0, 0.76, -0.22 }, color = "#b8323c", lining = "#f0bf45" },
+  hem = { 0, 0.76, -0.22 },
   trimmings = {
     solids.ring(0.125, 0.035):turn({ 10, 0, 0 }):move({ 0, 1.295, 0.02 }):paint("#b8323c"):bind "chest",
     ball(0.055):move({ 0, 0.64, -0.245 }):paint(FUR):bind "hips",

@@ -50,11 +50,11 @@ return build {
   },
   leg = { root = { 0.1, 0.61, 0 }, bone = 0.27, radii = { 0.085, 0.058, 0.044 }, color = TWEED, cuff = WOOL },
   foot = { heel = 0.065, ball = 0.1, toes = 0.075, width = 0.125, color = "#c2556a" },
-  cloak = { hem = { 0, 0.7, -0.15 }, color = "#b8323c", lining = "#f0bf45" },
+  hem = { 0, 0.7, -0.15 },
   trimmings = {
     solids.ring(0.105, 0.04):turn({ 52, 0, 0 }):move({ 0, 1.08, 0.185 }):paint(BRASS):bind "chest",
     shapes
-      .tube({ { 0, 0.61, -0.13, 0.02 }, { 0, 0.6, -0.2, 0.014 }, { 0, 0.63, -0.25, 0.008 } })
+      .tube({ { 0, 0.61, -0.13, 0.02 }, { 0, 0.59, -0.18, 0.015 }, { 0, 0.55, -0.2, 0.009 } })
       :paint(PINK)
       :bind "hips",
   },

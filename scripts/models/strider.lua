@@ -47,7 +47,7 @@ return build {
     cuff = CREAM,
   },
   foot = { heel = 0.06, ball = 0.16, toes = 0.1, width = 0.115, color = FUR },
-  cloak = { hem = { 0, 1.07, -0.14 }, color = "#b8323c", lining = "#f0bf45" },
+  hem = { 0, 1.07, -0.14 },
   trimmings = {
     shapes.tube({ { 0, 1.52, 0, 0.042 }, { 0, 1.66, 0.01, 0.04 } }):paint(FUR):bind "neck",
     solids.ring(0.052, 0.026):turn({ 12, 0, 0 }):move({ 0, 1.545, 0.005 }):paint(BRASS):bind "chest",

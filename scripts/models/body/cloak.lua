@@ -6,22 +6,19 @@ local vector = require "poise.vector"
 
 local cloak = {}
 
----@class cast.Cloak
----@field hem number[] where the `cape` joint rests
----@field color string
----@field lining string
-
+-- The red is that of the stock cape.
+local CLOTH, LINING = "#c2343e", "#f0bf45"
 local WIDTH, BOW, PLEAT = 0.6, 0.09, 0.03
 local COLUMNS, ROWS, PLEATS = 21, 8, 5
 local LIFT, THICKNESS = 0.026, 0.004
 
----@param design cast.Cloak
+---@param hem number[] where the `cape` joint rests
 ---@param column integer from the character's left
 ---@return number[]
-local function hem_point(design, column)
+local function hem_point(hem, column)
   local across = (column - 1) / (COLUMNS - 1)
   local behind = BOW * 4 * across * (1 - across) + PLEAT * (1 - common.wave(PLEATS * across)) / 2
-  return vector.add(design.hem, { WIDTH * (0.5 - across), 0, -behind })
+  return vector.add(hem, { WIDTH * (0.5 - across), 0, -behind })
 end
 
 ---@param body cast.Body
@@ -29,13 +26,13 @@ end
 ---@param inset number how far inside the outer face
 ---@return poise.Shape
 local function sheet(body, trunk, inset)
-  local hem, shoulder, rows = body.cloak.hem[2], body.arm.root[2], {}
+  local hem, shoulder, rows = body.hem[2], body.arm.root[2], {}
   for row = 0, ROWS do
     local height = common.mix(hem, shoulder, row / ROWS)
     local points = trunk:arc(height, 125, 235, COLUMNS, LIFT - inset)
     for column, on_back in ipairs(points) do
-      local hanging = hem_point(body.cloak, column)
-      hanging = { hanging[1], height, math.min(hanging[3] + inset, body.cloak.hem[3]) }
+      local hanging = hem_point(body.hem, column)
+      hanging = { hanging[1], height, math.min(hanging[3] + inset, body.hem[3]) }
       points[column] = vector.lerp(hanging, on_back, (row / ROWS) ^ 1.3)
     end
     rows[#rows + 1] = points
@@ -54,12 +51,12 @@ end
 ---@param trunk cast.Trunk
 ---@return poise.Shape
 function cloak.build(bones, body, trunk)
-  local design, shoulder = body.cloak, body.arm.root[2]
-  bones:add("cape", "hips", vector.sub(design.hem, body.hips))
-  local outside = sheet(body, trunk, 0):paint(design.color)
-  local lining = sheet(body, trunk, THICKNESS):inside_out():paint(design.lining)
+  local hem, shoulder = body.hem, body.arm.root[2]
+  bones:add("cape", "hips", vector.sub(hem, body.hips))
+  local outside = sheet(body, trunk, 0):paint(CLOTH)
+  local lining = sheet(body, trunk, THICKNESS):inside_out():paint(LINING)
   return shapes.join({ outside, lining }):bind(function(at)
-    return "cape", "chest", math.min(1, (at[2] - design.hem[2]) / (shoulder - design.hem[2]))
+    return "cape", "chest", math.min(1, (at[2] - hem[2]) / (shoulder - hem[2]))
   end)
 end
 

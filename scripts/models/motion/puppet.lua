@@ -61,7 +61,7 @@ function Puppet:key_back(now)
   self.pose:set("hips", hips)
   self:key("hips", "position", hips.position)
   self:key("hips", "rotation", hips.rotation)
-  self:key("cape", "position", vector.add(vector.sub(body.cloak.hem, body.hips), now.cloak))
+  self:key("cape", "position", vector.add(vector.sub(body.hem, body.hips), now.cloak))
 
   local back = quat.from_degrees(vector.scale(now.back, 0.5))
   local neck = quat.from_degrees(vector.scale(vector.sub(now.gaze, vector.add(now.hips, now.back)), 0.5))
