@@ -89,7 +89,7 @@ static bool check_move(const poise_cape *cape, poise_cell to, bool grow, poise_e
     return FAIL(error, "a cape has at most %d cells", POISE_MAX_CAPE_CELLS);
   if (cape->move_count == POISE_MAX_QUEUED_MOVES)
     return FAIL(error, "at most %d moves can wait to be shown", POISE_MAX_QUEUED_MOVES);
-  return !cape->state.worn || check_vacant(cape->field, to, error);
+  return check_vacant(cape->field, to, error);
 }
 
 /* A move waits for the cape's earlier ones, and until whoever was last in that cell has set off from it. */
@@ -147,6 +147,7 @@ bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_ora
   cape->moves[cape->move_count++] = (cape_move){from->left_at, cape->style->motion.move_time, grow};
   cape->field->state.clock += 2;
   cape->field->awake = true;
+  cape->state.worn = true;
   cape->state.growing += grow;
   if (grow) cape_touch(cape);
   return true;

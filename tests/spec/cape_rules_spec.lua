@@ -84,6 +84,12 @@ describe("cape rules", function()
     end
   end)
 
+  it("are checked on reload even while no cape follows them", function()
+    local world, folder = capes.world()
+    support.mentions(select(2, rewrite(world, folder, "{ shape = function() end }")), "capes/royal.lua", "shape")
+    assert(world:cape("royal", CORNER))
+  end)
+
   it("that fail in a new cell refuse the move there, as the ground does", function()
     local world = capes.world "{ slope = function(x, z, ground) return z < 2 and ground(x, z) or 'high' end }"
     assert(world:set_ground(function(x)

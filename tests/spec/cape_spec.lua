@@ -144,6 +144,13 @@ describe("a cape", function()
     assert.is_true(picture == capes.picture(world))
   end)
 
+  it("with no wearer may be crossed where it leads, but not once it has moved", function()
+    local world = capes.world()
+    local rug, other = assert(world:cape("royal", line(0, 0, 1))), assert(world:cape("royal", line(-1, 0, 1, 1, 0)))
+    assert(other:move_to(0, 0) and other:move_to(1, 0) and rug:move_to(0, 1) and other:move_to(1, 1))
+    refused({ "{ 0, 1 }", "wearer" }, other:move_to(0, 1))
+  end)
+
   it("raises for a bad argument or a stale handle", function()
     local world = capes.world()
     local cape = assert(world:cape("royal", line(0, 0, 2)))
@@ -156,6 +163,7 @@ describe("a cape", function()
       { 'did you mean "royal"', world.cape, world, "royl", line(4, 0, 1) },
       { 'did you mean "cells"', world.cape, world, "royal", { at = { 0, 0 }, cels = {} } },
       { "cells[1]", world.cape, world, "royal", { at = { 0, 0 }, cells = { { 0, math.huge } } } },
+      { "order", world.cape, world, "royal", { at = { 0, 0 }, cells = { { 0, 1 } }, order = { 1, 1e30 } } },
       { "holes[1]", world.cape, world, "royal", { at = { 0, 0 }, cells = { { 0, 1 } }, holes = { 2 } } },
       { "wearer", world.cape, world, "royal", { at = { 0, 0 }, cells = { { 0, 1 } }, wearer = {} } },
       {
@@ -290,7 +298,10 @@ describe("a cape", function()
   end)
 
   it("changes nothing and leaks nothing when memory runs out", function()
-    local _, folder = capes.world()
+    -- With one triangle for every variant, each of the many runs is quick.
+    local file = require("support.gltf").new()
+    file:mesh({ 0, 0, 0, 0, 0, 1, 0.3, 0, 1 }, { name = "whole" })
+    local folder = support.folder { ["capes/royal.lua"] = 'return { meshes = "a.glb" }', ["capes/a.glb"] = file:glb() }
     support.fail_each_allocation(function()
       local world = assert(require("poise").world(folder))
       local cape = assert(world:cape("royal", line(0, 0, 2)))

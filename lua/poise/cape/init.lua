@@ -5,6 +5,8 @@ local ground = require "poise.cape.ground"
 local layout = require "poise.cape.layout"
 local level = require "poise.cape.level"
 local new_cape = require "poise.cape.cape"
+local schema = require "poise.schema"
+local style = require "poise.cape.style"
 local wearers = require "poise.cape.wearers"
 
 ---@class poise.cape.Capes
@@ -41,12 +43,12 @@ function Capes:add(name, script, given)
   if not cut then return nil, tostring(cells) end
   if wearer and wearers.cape_of(present, wearer) then return nil, "wearer: it has a cape already" end
 
-  local style, message = present:style(name, script)
-  if not style then return nil, message end
-  local outfit, cause = style:outfit(cut)
+  local own, message = present:style(name, script)
+  if not own then return nil, message end
+  local outfit, cause = own:outfit(cut)
   if not outfit then return nil, cause end
   ---@cast cells integer[]
-  local slot, refusal = present.field:add(style.core, cells, given.order, wearer ~= nil, given.loose)
+  local slot, refusal = present.field:add(own.core, cells, given.order, wearer ~= nil, given.loose)
   if not slot then return nil, refusal end
 
   local cape, loose = new_cape(self, name), given.loose == true
@@ -104,17 +106,22 @@ function Capes:clear()
   self:jump_to(level.new(self.level.ground))
 end
 
----Tries scripts on the capes that are out, and raises if they fail.
+---Tries the scripts that a reload has changed, on the capes that are out too, and raises if they fail.
 ---@param scripts table<string, poise.cape.Script>
 ---@return poise.cape.Level to adopt once they are in force
 function Capes:try(scripts)
-  for name, style in pairs(self.level.styles) do
-    if scripts[name] and scripts[name] ~= style.script then
-      local copy, message = self:copy(nil, nil, scripts)
-      return copy or error(message, 0)
+  local present, in_force, reshapes = self.level, self.world.definitions, false
+  if not in_force then return present end
+  for _, name in ipairs(schema.keys(scripts)) do
+    if scripts[name] ~= in_force.capes[name] then
+      local _, message = style.new(scripts[name], present.ground)
+      if message then error(message, 0) end
+      reshapes = reshapes or present.styles[name] ~= nil
     end
   end
-  return self.level
+  if not reshapes then return present end
+  local copy, message = self:copy(nil, nil, scripts)
+  return copy or error(message, 0)
 end
 
 return Capes

@@ -88,6 +88,12 @@ function layout.read(given)
   local last = #flat
   local behind = { 2 * flat[last - 1] - flat[last - 3], 2 * flat[last] - flat[last - 2] }
   add_cell(flat, given.from or behind, "from", 3 * core.MAX_CELL)
+  for i = 1, given.order and count + 1 or 0 do
+    local order = given.order[i]
+    if not (answers.is_number(order) and math.abs(order) < 2 ^ 36) then
+      reject(("order[%d]"):format(i), "a number that cape:state gave", order)
+    end
+  end
   for i, segment in ipairs(given.holes or {}) do
     if not layout.is_whole(segment, 1, count) then
       reject(("holes[%d]"):format(i), ("a segment from 1 to %d"):format(count), segment)

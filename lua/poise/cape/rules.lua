@@ -27,6 +27,7 @@ local rules = {}
 ---@field rules poise.CapeRules with the defaults filled in
 ---@field model? poise.Model what `meshes` stands for
 ---@field budget poise.Budget
+---@field wardrobe? poise.cape.Wardrobe made when it is first needed
 
 rules.schema = schema.record {
   fields = {
