@@ -196,6 +196,7 @@ function edit.replace(path, known, text)
   local draft, target = core.draft_file(path, text)
   if not draft then return nil, ("%s: %s"):format(path, target) end
   -- Looked at after the slow part, so that an editor has the least time to slip in between.
+  ---@type boolean?, string?
   local renamed, why = false, "it has been edited since it was read, so nothing was saved"
   if edit.read(path) == known then
     renamed, why = os.rename(draft, target)

@@ -13,8 +13,8 @@ local feature = {}
 ---@field part integer?
 
 ---@class poise.Hand
----@field grip_controls poise.grip.Control[]
----@field close table|false the step that closes its fingers, if it has any
+---@field grip_controls? poise.grip.Control[]
+---@field close? table|false the step that closes its fingers, if it has any
 
 ---@class poise.Setup
 ---@field grips table<string, poise.Grip>

@@ -31,8 +31,8 @@ local vector = require "poise.vector"
 
 local body = {}
 
--- Shapes show well enough in this many vertices, however fine the model.
-local MOST_VERTICES = 6000
+-- Shapes show well enough in this many vertices, however fine the model, and a fingertip's in a few.
+local MOST_VERTICES, FEW_VERTICES = 6000, 16
 
 ---@param skeleton poise.Skeleton
 ---@param pose poise.Pose
@@ -86,33 +86,54 @@ local function heaviest(joint, weight, rival, rival_weight, ...)
   return heaviest(joint, weight, ...)
 end
 
----Hands the vertices to their bones. A bone with skin of its own takes no rigid part: that is a sword or a hat.
+---Hands a mesh's vertices to their bones. A bone with skin of its own takes no rigid part: that is a sword or a hat.
+---@param mesh poise.Mesh
+---@param pose poise.Pose
+---@param owners poise.rig.Bone[] by id, the bone that takes each joint's vertices
+---@param stride integer only one vertex in this many is kept, once a bone has a few
+local function add_flesh(mesh, pose, owners, stride)
+  local vertices, skinned, rigid = mesh:deform(pose), mesh.skinned, owners[mesh.joint]
+  if not skinned and rigid.is_skinned then return end
+  for i = 1, vertices:count() do
+    local bone = skinned and owners[heaviest(mesh:influences(i))] or rigid
+    if i % stride == 0 or #bone.points < FEW_VERTICES then
+      bone.points[#bone.points + 1], bone.is_skinned = { vertices:position(i) }, skinned
+    end
+  end
+end
+
 ---@param meshes poise.Mesh[]
 ---@param pose poise.Pose
----@param bones poise.rig.Bone[]
----@param holders table<poise.rig.Bone, boolean>
----@return number lowest
----@return number highest
-local function add_flesh(meshes, pose, bones, holders)
-  local total, lowest, highest = 0, math.huge, -math.huge
+---@param owners poise.rig.Bone[]
+local function add_meshes(meshes, pose, owners)
+  local total = 0
   for _, mesh in ipairs(meshes) do
     total = total + mesh:count()
   end
-  for _, with_skin in ipairs { true, false } do
+  for _, skinned in ipairs { true, false } do
     for _, mesh in ipairs(meshes) do
-      local vertices = mesh.skinned == with_skin and mesh:deform(pose)
-      for i = 1, vertices and vertices:count() or 0, math.floor(total / MOST_VERTICES) + 1 do
-        local bone, point =
-          bones[with_skin and heaviest(mesh:influences(i)) or mesh.joint], { vertices:position(i) }
-        if holders[bone] then bone = bone.parent end
-        if with_skin then bone.is_skinned = true end
-        if with_skin or not bone.is_skinned then bone.points[#bone.points + 1] = point end
-        if point[2] < lowest then lowest = point[2] end
-        if point[2] > highest then highest = point[2] end
-      end
+      if mesh.skinned == skinned then add_flesh(mesh, pose, owners, math.floor(total / MOST_VERTICES) + 1) end
     end
   end
-  return lowest, highest
+end
+
+---Meshes may cover only a part of the body, but a bone without any may be a control far outside it.
+---@param order poise.rig.Bone[]
+---@param is_bare boolean
+---@return number floor
+---@return number height
+local function measure_height(order, is_bare)
+  local lowest, highest = math.huge, -math.huge
+  for _, bone in ipairs(order) do
+    if bone.flesh > 0 or is_bare then
+      lowest, highest = math.min(lowest, bone.at[2]), math.max(highest, bone.at[2])
+    end
+    for _, point in ipairs(bone.points) do
+      if point[2] < lowest then lowest = point[2] end
+      if point[2] > highest then highest = point[2] end
+    end
+  end
+  return lowest, math.max(highest - lowest, 0)
 end
 
 ---@generic T
@@ -238,7 +259,11 @@ function body.survey(model)
     end
   end
   local holders = find_holders(model.files[1] and model.meshes or {}, bones)
-  local lowest, highest = add_flesh(model.meshes, pose, bones, holders)
+  local owners = {}
+  for id, bone in ipairs(bones) do
+    owners[id] = holders[bone] and bone.parent or bone
+  end
+  add_meshes(model.meshes, pose, owners)
   local roots = body.filter(bones, function(bone)
     return not bone.parent
   end)
@@ -248,19 +273,16 @@ function body.survey(model)
     bone.children = body.filter(bone.children, function(child)
       return not holders[child]
     end)
-    -- Meshes may cover only a part of the body, but a bone without any may be a control far outside it.
-    if bone.flesh > 0 or #model.meshes == 0 then
-      lowest, highest = math.min(lowest, bone.at[2]), math.max(highest, bone.at[2])
-    end
   end
+  local floor, height = measure_height(order, #model.meshes == 0)
   return {
     skeleton = model.skeleton,
     pose = pose,
     bones = bones,
     order = body.descend(roots),
     roots = roots,
-    floor = lowest,
-    height = math.max(highest - lowest, 0),
+    floor = floor,
+    height = height,
   }
 end
 

@@ -5,6 +5,16 @@ local vector = require "poise.vector"
 
 local trunk = {}
 
+---Whether a bone is so named, or leads sideways from a fork to one child.
+---@param bone poise.rig.Bone
+---@return boolean
+local function is_clavicle(bone)
+  local parent = bone.parent
+  if not parent or #bone.children > 1 then return false end
+  local offset = vector.sub(bone.at, parent.at)
+  return bone.says.clavicle or (#parent.children > 1 and math.abs(offset[2]) < 0.98 * vector.length(offset))
+end
+
 ---Where one or two limbs join the body, and the point midway between their first joints.
 ---@param sides table<string, poise.rig.Limb>
 ---@return poise.rig.Bone?
@@ -13,14 +23,9 @@ local function junction(sides)
   local right, left = sides.right and sides.right[1], sides.left and sides.left[1]
   if right and left then return body.fork(right.parent, left.parent), body.mean { right.at, left.at } end
   local only = right or left
-  if not only or not only.parent then return nil end
-  local fork = only.parent
-  if fork.parent and #fork.children == 1 and (fork.says.clavicle or #fork.parent.children > 1) then
-    local is_aside = math.abs(fork.at[1] - fork.parent.at[1]) + math.abs(fork.at[3] - fork.parent.at[3])
-    if fork.says.clavicle or is_aside > 0.2 * vector.distance(fork.at, fork.parent.at) then
-      fork = fork.parent
-    end
-  end
+  local fork = only and only.parent
+  if not fork then return nil end
+  fork = is_clavicle(fork) and fork.parent or fork
   return fork, { fork.at[1], only.at[2], fork.at[3] }
 end
 
@@ -82,11 +87,10 @@ end
 ---@param chest poise.rig.Bone
 ---@return poise.rig.Bone
 local function hips_under(chest)
-  local hips = chest
-  while hips.parent and not hips.says.hips and (hips.parent.says.hips or vector.length(hips.parent.at) > 0) do
-    hips = hips.parent
-  end
-  return hips
+  local parent = chest.parent
+  if chest.says.hips or not parent then return chest end
+  if not parent.says.hips and vector.length(parent.at) == 0 then return chest end
+  return hips_under(parent)
 end
 
 ---@param shape poise.rig.Body
@@ -137,8 +141,8 @@ function trunk.find(shape, arms, legs, right, given)
     -- 3ds Max hangs the clavicles from the neck, and the thighs from the spine.
     chest = chest.parent
   end
-  if hips and seat and hips.parent then
-    local parent = hips.parent
+  local parent = hips and hips.parent
+  if hips and seat and parent then
     local is_nearer = vector.distance(parent.at, seat) < 0.5 * vector.distance(hips.at, seat)
     if not hips.says.hips and (is_nearer or parent.says.hips) then hips = parent end
   end
