@@ -68,7 +68,7 @@ static bool read_channel(gltf_reader *reader, const cJSON *json, const gltf_list
          gltf_within(reader, samplers, sampler);
 }
 
-static bool read_animation(gltf_reader *reader, const cJSON *animation, void *scratch, poise_clip_def *def) {
+bool gltf_read_animation(gltf_reader *reader, const cJSON *animation, void *scratch, poise_clip_def *def) {
   gltf_list channels, samplers;
   if (!gltf_list_of(reader, animation, "channels", scratch, &channels) ||
       !gltf_list_of(reader, animation, "samplers", scratch, &samplers)) {
@@ -90,7 +90,7 @@ static bool read_animation(gltf_reader *reader, const cJSON *animation, void *sc
 static poise_clip *create_clip(gltf_reader *reader, const cJSON *animation) {
   void *scratch = poise_object_create_like(reader, sizeof(poise_object), reader->error);
   poise_clip_def def;
-  bool read = scratch && read_animation(reader, animation, scratch, &def);
+  bool read = scratch && gltf_read_animation(reader, animation, scratch, &def);
   poise_clip *clip = read ? poise_clip_create(reader->skeleton, &def, reader->error) : NULL;
   poise_release(scratch);
   return clip;

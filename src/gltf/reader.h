@@ -160,6 +160,9 @@ bool gltf_read_material(gltf_reader *reader, int index, gltf_material *out);
 /* `def` comes with its name, joint, primitive and any bones, and gains arrays that `scratch` owns. */
 bool gltf_read_primitive(gltf_reader *reader, const cJSON *primitive, void *scratch, poise_mesh_def *def);
 
+/* An animation's keys as the file has them, in memory that `scratch` owns. */
+bool gltf_read_animation(gltf_reader *reader, const cJSON *animation, void *scratch, poise_clip_def *def);
+
 /* Both add to the parts of `model`, which keeps them. */
 bool gltf_read_meshes(gltf_reader *reader, void *model, poise_model_parts *parts);
 bool gltf_read_clips(gltf_reader *reader, void *model, poise_model_parts *parts);
