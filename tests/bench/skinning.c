@@ -6,11 +6,19 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
+/* Both sides start from a position and a rotation in model space. */
+typedef struct plain_bone {
+  mat4 inverse_bind;
+  vec4 position;
+  versor rotation;
+} plain_bone;
+
 typedef struct scene {
   poise_object object;
   poise_pose *pose;
   const poise_mesh **meshes;
   int mesh_count, vertex_count, bone_count;
+  plain_bone *bones;
   /* Ours, then cglm's. */
   poise_vertex *vertices[2];
   mat4 *matrices[2];
@@ -32,12 +40,12 @@ static void our_matrices(void *state) {
 
 static void plain_matrices(void *state) {
   const scene *it = state;
-  const poise_bone *bones = poise_mesh_describe(it->meshes[0])->bones;
   for (int i = 0; i < it->bone_count; i++) {
-    mat4 joint, inverse_bind;
-    poise_pose_matrix(it->pose, bones[i].joint, (float *)joint);
-    memcpy(inverse_bind, bones[i].inverse_bind, sizeof inverse_bind);
-    glm_mat4_mul(joint, inverse_bind, it->matrices[1][i]);
+    plain_bone *bone = &it->bones[i];
+    mat4 joint;
+    glm_quat_mat4(bone->rotation, joint);
+    glm_vec4_copy(bone->position, joint[3]);
+    glm_mat4_mul(joint, bone->inverse_bind, it->matrices[1][i]);
   }
 }
 
@@ -49,9 +57,15 @@ static void plain_vertex(const poise_mesh_def *def, mat4 *matrices, int vertex, 
       glm_vec4_muladds(matrices[def->slots[i]][column], def->weights[i], blend[column]);
     }
   }
-  glm_mat4_mulv3(blend, (float *)&def->positions[3 * vertex], 1, out->position);
-  glm_mat4_mulv3(blend, (float *)&def->normals[3 * vertex], 0, out->normal);
-  glm_vec3_normalize(out->normal);
+  /* By columns: glm_mat4_mulv3 packs its vector through memory, and takes several times as long. */
+  vec4 normal = GLM_VEC4_ZERO_INIT;
+  for (int axis = 0; axis < 3; axis++) {
+    glm_vec4_muladds(blend[axis], def->positions[3 * vertex + axis], blend[3]);
+    glm_vec4_muladds(blend[axis], def->normals[3 * vertex + axis], normal);
+  }
+  glm_vec4_normalize(normal);
+  glm_vec4_copy3(blend[3], out->position);
+  glm_vec4_copy3(normal, out->normal);
   if (def->uvs) glm_vec2_copy((float *)&def->uvs[2 * vertex], out->uv);
 }
 
@@ -86,9 +100,22 @@ static scene *create_scene(const poise_model_parts *model) {
   return it;
 }
 
+static void copy_bones(scene *it) {
+  poise_error error;
+  it->bones = bench_made(ALLOCATE(it, plain_bone, it->bone_count, &error), &error);
+  for (int i = 0; i < it->bone_count; i++) {
+    const poise_bone *bone = &poise_mesh_describe(it->meshes[0])->bones[i];
+    memcpy(it->bones[i].inverse_bind, bone->inverse_bind, sizeof bone->inverse_bind);
+    poise_pose_position(it->pose, bone->joint, it->bones[i].position);
+    it->bones[i].position[3] = 1;
+    poise_pose_rotation(it->pose, bone->joint, it->bones[i].rotation);
+  }
+}
+
 void bench_skinning(const bench_subject *subject) {
   scene *it = create_scene(subject->model);
   poise_pose_sample(it->pose, subject->run, 0.3f);
+  copy_bones(it);
 
   bench_time(subject, &(bench_row){"skinning",
                                    "ns a vertex",
