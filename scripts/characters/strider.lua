@@ -3,7 +3,7 @@ return {
   model = require "models.strider",
   clips = { sit_down = { "sit_down", loop = false } },
   -- He carries things high, clear of his knees.
-  tea = { bob = 1, offset = { 0, 0.13, 0.03 } },
+  tea = { bob = 1, offset = { 0, 0.13, 0.03 }, free = "keep" },
   mouth = { 0, 1.655, 0.2 },
   cape = { joint = "cape" },
 }

@@ -1,16 +1,17 @@
--- The same run with and without the tea hold, while a cape goes round behind.
+-- The same run with and without the tea hold, and a cape that goes round and round.
 -- Save a change here, or in any script that this uses, and the window shows it at once.
+
 -- stylua: ignore
 local CIRCUIT = {
-  { -1, -1 }, { 0, -1 }, { 1, -1 }, { 2, -1 }, { 2, -2 }, { 2, -3 },
-  { 1, -3 }, { 0, -3 }, { -1, -3 }, { -2, -3 }, { -2, -2 }, { -2, -1 },
+  { 1, 1 }, { 2, 1 }, { 2, 0 }, { 2, -1 }, { 2, -2 }, { 2, -3 },
+  { 1, -3 }, { 0, -3 }, { 0, -2 }, { 0, -1 }, { 0, 0 }, { 0, 1 },
 }
-local SECONDS_A_CELL = 0.4
 
 ---@param place integer any whole number
----@return integer[]
+---@return integer x, integer z
 local function cell(place)
-  return CIRCUIT[(place - 1) % #CIRCUIT + 1]
+  local found = CIRCUIT[(place - 1) % #CIRCUIT + 1]
+  return found[1], found[2]
 end
 
 ---@param world poise.World
@@ -24,31 +25,36 @@ local function with_tea(world, name, clip)
   return character
 end
 
+---@param world poise.World
+---@param stage poise.viewer.Stage
+local function start(world, stage)
+  local steady = with_tea(world, "strider", "run")
+  steady:place(-1.2, 0, 1.3, 50)
+  stage:label(steady, "With poise")
+
+  local careless = with_tea(world, "strider", "run")
+  careless:place(-2.3, 0, 1.3, 50)
+  careless:set("tea.weight", 0)
+  stage:label(careless, "The clip alone")
+
+  with_tea(world, "shuffler", "walk"):place(1, 0, -0.3, 15)
+
+  local cells, place = {}, 0
+  for i = 1, 8 do
+    cells[i] = { cell(place - i) }
+  end
+  local wearer = with_tea(world, "bouncer", "run")
+  local cape = assert(world:cape("parade", { at = { cell(place) }, cells = cells, wearer = wearer }))
+  stage:steer(cape)
+  stage:every(0, function()
+    if stage.taken_over or not stage:wants_move(cape) then return end
+    place = place + 1
+    cape:move_to(cell(place))
+  end)
+end
+
 return {
-  duration = #CIRCUIT * SECONDS_A_CELL,
-  camera = { target = { 0, 0.6, -0.2 }, distance = 9.5, yaw = 0, pitch = 19, fov = 26 },
-
-  start = function(world, stage)
-    local steady = with_tea(world, "strider", "run")
-    steady:place(0.1, 0, 1.2, 50)
-    stage:label(steady, "With poise")
-
-    local careless = with_tea(world, "strider", "run")
-    careless:place(-1.5, 0, 1.2, 50)
-    careless:set("tea.weight", 0)
-    stage:label(careless, "The clip alone")
-
-    with_tea(world, "shuffler", "walk"):place(1.6, 0, 1.2, 30)
-
-    local cells = {}
-    for i = 1, 7 do
-      cells[i] = cell(-i)
-    end
-    local cape =
-      assert(world:cape("royal", { at = cell(0), cells = cells, wearer = with_tea(world, "bouncer", "run") }))
-    stage:steer(cape)
-    stage:every(SECONDS_A_CELL, function(count)
-      if not stage.taken_over then cape:move_to(cell(count)[1], cell(count)[2]) end
-    end)
-  end,
+  start = start,
+  duration = 4.8,
+  camera = { target = { -0.2, 0.65, 0.2 }, distance = 10.6, yaw = 0, pitch = 20, fov = 23 },
 }

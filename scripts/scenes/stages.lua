@@ -6,12 +6,12 @@ local STAGES = {
   { "2 Level the cup", ik = 0 },
   { "3 Reach by IK", bob = 0, lean_offset = NONE, tilt_offset = NONE },
   { "4 Add late bob", lean_offset = NONE, tilt_offset = NONE },
-  { "5 Follow the lean", lean_offset = { 0, -0.15, 0.45 }, tilt_offset = { 0, 0.2, 0 } },
+  { "5 Add the lean", lean_offset = { 0, -0.15, 0.45 }, tilt_offset = { 0, 0.2, 0 } },
 }
 
 return {
   duration = 2.4,
-  camera = { target = { 0, 0.85, 0 }, distance = 11, yaw = 0, pitch = 6, fov = 22 },
+  camera = { target = { 0.05, 0.85, 0 }, distance = 11.6, yaw = 0, pitch = 6, fov = 22 },
   overlays = { "spill", "tilt", "trail" },
 
   start = function(world, stage)

@@ -11,6 +11,10 @@ static bool has_window() {
   return ImGui::GetIO().BackendPlatformUserData != nullptr;
 }
 
+static void paint(std::initializer_list<ImGuiCol> parts, ImColor color) {
+  for (ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = color;
+}
+
 static void apply_style() {
   ImGui::StyleColorsDark();
   ImGuiStyle &style = ImGui::GetStyle();
@@ -22,15 +26,15 @@ static void apply_style() {
   style.ScrollbarSize = 10;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
 
-  const ImColor ink(43, 41, 51), well(62, 59, 73), lit(82, 78, 96), accent(214, 132, 74);
-  for (auto part : {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg}) style.Colors[part] = ink;
-  for (auto part : {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}) style.Colors[part] = well;
-  for (auto part :
-       {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered})
-    style.Colors[part] = lit;
-  for (auto part : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_ButtonActive,
-                    ImGuiCol_HeaderActive})
-    style.Colors[part] = accent;
+  const ImColor ink(43, 41, 51), well(62, 59, 73), lit(82, 78, 96), accent(164, 96, 52), bright(240, 160, 96);
+  paint({ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg}, ink);
+  paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Tab}, well);
+  paint({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered},
+        lit);
+  paint({ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
+         ImGuiCol_TabHovered},
+        accent);
+  paint({ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark}, bright);
 }
 
 void viewer_ui_start(GLFWwindow *window, const char *font) {

@@ -71,6 +71,24 @@ static int end_section(lua_State * /*unused*/) {
   return 0;
 }
 
+static int tabs(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  int shown = 0;
+  if (ImGui::BeginTabBar("tabs")) {
+    for (int i = 1; i <= (int)lua_rawlen(L, 1); i++) {
+      lua_rawgeti(L, 1, i);
+      if (ImGui::BeginTabItem(luaL_checkstring(L, -1))) {
+        shown = i;
+        ImGui::EndTabItem();
+      }
+      lua_pop(L, 1);
+    }
+    ImGui::EndTabBar();
+  }
+  lua_pushinteger(L, shown);
+  return 1;
+}
+
 static int slider(lua_State *L) {
   const char *id = luaL_checkstring(L, 1), *format = luaL_checkstring(L, 5);
   double value = luaL_checknumber(L, 2), low = luaL_checknumber(L, 3), high = luaL_checknumber(L, 4);
@@ -131,6 +149,6 @@ const luaL_Reg viewer_widget_functions[] = {
     {"begin_panel", begin_panel}, {"beside", beside},       {"button", button},
     {"checkbox", checkbox},       {"choice", choice},       {"end_panel", end_panel},
     {"end_section", end_section}, {"last_area", last_area}, {"section", section},
-    {"slider", slider},           {"text", text},           {"tooltip", tooltip},
-    {nullptr, nullptr},
+    {"slider", slider},           {"tabs", tabs},           {"text", text},
+    {"tooltip", tooltip},         {nullptr, nullptr},
 };

@@ -63,6 +63,7 @@ function Surface:enter(x, y, width, height, color, border) end
 ---@field begin_panel fun(id: string, x: number, y: number, width: number, height: number)
 ---@field end_panel fun()
 ---@field section fun(title: string, open_at_first?: boolean): boolean if true, end_section must follow
+---@field tabs fun(titles: string[]): integer which is shown
 ---@field end_section fun()
 ---@field text fun(text: string, color: number[])
 ---@field beside fun(x?: number) keeps the next control on the same row

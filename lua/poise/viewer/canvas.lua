@@ -118,16 +118,26 @@ function Canvas:caption(text)
   end)
 end
 
----The corners of each solid's box, in world space.
+---Adds the corners of a solid's box, in world space, to a list.
+---@param solid poise.viewer.Solid
+---@param corners? number[][]
 ---@return number[][]
-function Canvas:corners()
-  local corners = {}
+function canvas.corners_of(solid, corners)
+  local box = solid.shape.bounds
+  corners = corners or {}
+  for corner = 0, box[1] <= box[4] and 7 or -1 do
+    local x, y, z = corner % 2 * 3, math.floor(corner / 2) % 2 * 3, math.floor(corner / 4) * 3
+    corners[#corners + 1] = { matrix.apply(solid.matrix, { box[x + 1], box[y + 2], box[z + 3] }) }
+  end
+  return corners
+end
+
+---@param corners? number[][] a list to add to
+---@return number[][] corners of every solid
+function Canvas:corners(corners)
+  corners = corners or {}
   for _, solid in ipairs(self.solids) do
-    local box = solid.shape.bounds
-    for corner = 0, box[1] <= box[4] and 7 or -1 do
-      local x, y, z = corner % 2 * 3, math.floor(corner / 2) % 2 * 3, math.floor(corner / 4) * 3
-      corners[#corners + 1] = { matrix.apply(solid.matrix, { box[x + 1], box[y + 2], box[z + 3] }) }
-    end
+    canvas.corners_of(solid, corners)
   end
   return corners
 end

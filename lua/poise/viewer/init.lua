@@ -27,7 +27,7 @@ local shared
 ---@return string? message
 local function open()
   local gpu, message = device.open()
-  shared = shared or gpu and renderer.new(gpu, true)
+  shared = shared or gpu and renderer.new(gpu, false)
   return shared, message
 end
 
@@ -89,9 +89,7 @@ function viewer.fit(options, draw)
   for index = 1, wish.target and wish.distance and 0 or options.count, math.ceil(options.count / FITTED) do
     local canvas = artist:canvas(wish)
     draw(canvas, index)
-    for _, corner in ipairs(canvas:corners()) do
-      corners[#corners + 1] = corner
-    end
+    canvas:corners(corners)
   end
   return camera.complete(wish, corners, options.size[1] / options.size[2])
 end

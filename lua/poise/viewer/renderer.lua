@@ -4,6 +4,7 @@ local canvas = require "poise.viewer.canvas"
 local ground = require "poise.viewer.ground"
 local matrix = require "poise.viewer.matrix"
 local painter = require "poise.viewer.painter"
+local schema = require "poise.schema"
 local shaders = require "poise.viewer.shaders"
 local shapes = require "poise.viewer.shapes"
 
@@ -20,6 +21,7 @@ local HORIZON = 1.3
 
 ---@class poise.viewer.Renderer
 ---@field gpu poise.viewer.Device
+---@field hurried boolean
 ---@field shapes poise.viewer.Shapes
 ---@field programs table<string, poise.viewer.Program>
 ---@field program? poise.viewer.Program the one in use
@@ -30,13 +32,14 @@ local Renderer = {}
 Renderer.__index = Renderer
 
 ---@param gpu poise.viewer.Device
----@param skin_in_shader boolean
+---@param hurried boolean for a window with no graphics card: poise does the skinning, and only the ground takes shadows
 ---@return poise.viewer.Renderer
-function renderer.new(gpu, skin_in_shader)
+function renderer.new(gpu, hurried)
   local shadows = assert(gpu.shadow_map(SHADOW_SIZE))
   local self = {
     gpu = gpu,
-    shapes = shapes.new(gpu, skin_in_shader),
+    shapes = shapes.new(gpu, not hurried),
+    hurried = hurried,
     programs = {},
     shadows = shadows,
     floor = ground.square(),
@@ -73,7 +76,7 @@ function Renderer:draw_solid(solid, variant, uniforms)
   local texture = variant ~= "DEPTH" and material.texture and self.shapes:of_texture(material.texture)
   if texture then
     texture:bind(0)
-    variant = material.alpha == "mask" and "TEXTURED MASKED" or "TEXTURED"
+    variant = variant .. (material.alpha == "mask" and " TEXTURED MASKED" or " TEXTURED")
   end
   local program = self:use(variant .. (bones and " SKINNED" or ""), uniforms)
   local color = material.color or WHITE
@@ -117,16 +120,40 @@ function Renderer:cast_shadows(picture, view)
   }
 end
 
----@param land? poise.Vertices
+---From the unit square to the part of the floor where a solid's shadow can fall.
+---@param solid poise.viewer.Solid
+---@param sun number[]
+---@param margin number
+---@return number[]
+local function shadow_patch(solid, sun, margin)
+  local left, right, back, front = math.huge, -math.huge, math.huge, -math.huge
+  for _, corner in ipairs(canvas.corners_of(solid)) do
+    local x, z = corner[1] - sun[1] / sun[2] * corner[2], corner[3] - sun[3] / sun[2] * corner[2]
+    left, right, back, front = math.min(left, x), math.max(right, x), math.min(back, z), math.max(front, z)
+  end
+  local placement = matrix.place { (left + right) / 2, 0, (back + front) / 2 }
+  placement[1], placement[11] = (right - left) / 2 + margin, (front - back) / 2 + margin
+  return placement
+end
+
+---@param picture poise.viewer.Canvas
 ---@param view poise.viewer.Camera
----@param uniforms table<string, number[]|integer>
-function Renderer:draw_ground(land, view, uniforms)
+---@param uniforms table<string, any>
+function Renderer:draw_ground(picture, view, uniforms)
   local x, z, reach = view.target[1], view.target[3], view.distance * HORIZON
-  local program = self:use("GROUND", uniforms)
-  program:set("backdrop", BACKDROP)
-  program:set("haze", { x, 0, z, reach })
-  program:set("placement", land and matrix.IDENTITY or matrix.place({ x, 0, z }, view.yaw, reach))
-  self.shapes:of_vertices(land or self.floor).geometry:draw()
+  uniforms =
+    schema.with(uniforms, { backdrop = BACKDROP, haze = { x, 0, z, reach }, placement = matrix.IDENTITY })
+  local program = self:use("GROUND SHADOWED", uniforms)
+  local geometry = self.shapes:of_vertices(picture.ground or self.floor).geometry
+  if picture.ground then return geometry:draw() end
+
+  -- Reading the shadow map is most of the floor's cost, so the floor does it only in patches.
+  for _, solid in ipairs(picture.solids) do
+    program:set("placement", shadow_patch(solid, uniforms.sun, uniforms.shadow_bias[1]))
+    geometry:draw()
+  end
+  self:use("GROUND", uniforms):set("placement", matrix.place({ x, -view.distance / 1e4, z }, view.yaw, reach))
+  geometry:draw()
 end
 
 ---Call it between the device's begin_frame and end_frame.
@@ -142,17 +169,18 @@ function Renderer:draw(picture, target, area, density)
   local lens = camera.matrix(view, aspect)
   uniforms.camera, uniforms.to_eye = lens, camera.direction(view.yaw, view.pitch)
 
+  local variant = self.hurried and "" or "SHADOWED"
   local edges = { area.x, area.y, area.width, area.height }
   for i, edge in ipairs(edges) do
     edges[i] = math.floor(edge * (density or 1))
   end
   target:enter(edges[1], edges[2], edges[3], edges[4], BACKDROP, 0)
   for _, solid in ipairs(picture.solids) do
-    if solid.material.alpha ~= "blend" then self:draw_solid(solid, "", uniforms) end
+    if solid.material.alpha ~= "blend" then self:draw_solid(solid, variant, uniforms) end
   end
-  if picture.ground ~= false then self:draw_ground(picture.ground or nil, view, uniforms) end
+  if picture.ground ~= false then self:draw_ground(picture, view, uniforms) end
   for _, solid in ipairs(picture.solids) do
-    if solid.material.alpha == "blend" then self:draw_solid(solid, "", uniforms) end
+    if solid.material.alpha == "blend" then self:draw_solid(solid, variant, uniforms) end
   end
 
   local brush = painter.new(self.gpu, area, lens)

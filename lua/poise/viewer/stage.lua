@@ -6,6 +6,7 @@ local stage = {}
 
 -- Timers are due this much early, so that one set for a whole number of steps is not a step late through rounding.
 local SLACK = 1e-6
+local NEARLY_THERE = 0.35 -- cells
 
 ---@class poise.viewer.Timer
 ---@field due number
@@ -65,6 +66,17 @@ end
 function Stage:steer(cape)
   if type(cape) ~= "table" or not cape.move_to then error("steer: expected a cape", 2) end
   self.steered = cape
+end
+
+---Whether a cape is still, or so near the end of its last move that another should be queued to keep it going.
+---@param cape poise.Cape
+---@return boolean
+function Stage:wants_move(cape)
+  local wearer = cape:wearer()
+  if not wearer or not cape:moving() then return not cape:moving() end
+  local goal_x, goal_z = cape:cell()
+  local x, _, z = wearer:position()
+  return math.abs(goal_x - x) + math.abs(goal_z - z) < NEARLY_THERE
 end
 
 ---@param character poise.Character

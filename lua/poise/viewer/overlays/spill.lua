@@ -4,7 +4,7 @@ local poise = require "poise"
 local shapes = require "poise.shapes"
 local vector = require "poise.vector"
 
-local DROPS = 120
+local DROPS = 96
 local RATE = 45 -- drops a second from a cup that is well tipped
 local GRAVITY = 40 -- in cup widths, so that a model of any scale spills alike
 local DRYING = 1.4 -- seconds
@@ -16,7 +16,7 @@ local function make_drops()
   for i = 1, DROPS do
     joints[i] = { name = tostring(i) }
     local outline = { { 0, -1 }, { 0.87, -0.5 }, { 0.87, 0.5 }, { 0, 1 } }
-    balls[i] = shapes.lathe(outline, 7):paint("#a8531c"):bind(tostring(i))
+    balls[i] = shapes.lathe(outline, 6):paint("#a8531c"):bind(tostring(i))
   end
   return shapes.join(balls):mesh(poise.skeleton(joints), "drops")
 end

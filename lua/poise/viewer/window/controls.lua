@@ -9,7 +9,7 @@ local ALONE, NONE = "(one character)", "(none)"
 local OVERLAYS_A_ROW = 3
 
 -- The height of the panel that `choices` fills.
-controls.HEIGHT = 12 + 28 * (5 + math.ceil(#overlays.names / OVERLAYS_A_ROW))
+controls.HEIGHT = 16 + 28 * (5 + math.ceil(#overlays.names / OVERLAYS_A_ROW))
 
 ---@param gpu poise.viewer.Device
 ---@param session poise.viewer.Session

@@ -44,7 +44,7 @@ function Window:obey_keys(seconds)
   if held.control or not (cape and cape:valid() and view.target and view.yaw) then return end
   for _, direction in ipairs(DIRECTIONS) do
     local name = direction[1]
-    if pressed[name] or held[name] and not cape:moving() then session:walk(view.yaw + direction[2]) end
+    if pressed[name] or held[name] and stage:wants_move(cape) then session:walk(view.yaw + direction[2]) end
   end
   local wearer = stage.taken_over and cape:wearer()
   if wearer then
@@ -147,10 +147,10 @@ end
 function window.open(session)
   local gpu, message = device.open { title = "poise: " .. session.folder.path, width = 1280, height = 720 }
   if not gpu then return nil, message end
-  -- Without a graphics card, smooth edges halve the frame rate, and poise skins faster than a shader does.
+  -- Without a graphics card, smooth edges halve the frame rate.
   local hardware = not gpu.renderer:find "llvmpipe"
   local self = { gpu = gpu, session = session, samples = hardware and 4 or 0 }
-  self.renderer, self.sliders = renderer.new(gpu, hardware), sliders.new(gpu, session)
+  self.renderer, self.sliders = renderer.new(gpu, not hardware), sliders.new(gpu, session)
   return setmetatable(self, Window)
 end
 

@@ -32,7 +32,7 @@ end
 ---@param span number
 ---@return string
 local function format_for(of, span)
-  local digits = of.whole and 0 or math.max(0, math.ceil(2.3 - math.log(span, 10)))
+  local digits = of.whole and 0 or math.max(0, math.ceil(2 - math.log(span, 10)))
   return "%." .. math.min(digits, 6) .. "f"
 end
 
@@ -83,14 +83,23 @@ function Sliders:row(page, knob)
 end
 
 ---@param page poise.viewer.Page
----@param list poise.viewer.Knob[]
-function Sliders:list(page, list)
-  for _, knob in ipairs(list) do
-    if not knob.children then
-      self:row(page, knob)
-    elseif self.gpu.section(knob.name, #knob.path == 1 and knob.name == "tea") then
-      self:list(page, knob.children)
-      self.gpu.end_section()
+---@param knob poise.viewer.Knob
+---@param opened? boolean at first, if it is a group
+function Sliders:knob(page, knob, opened)
+  if not knob.children then return self:row(page, knob) end
+  if not self.gpu.section(knob.name, opened) then return end
+  for _, child in ipairs(knob.children) do
+    self:knob(page, child)
+  end
+  self.gpu.end_section()
+end
+
+---@param page poise.viewer.Page
+function Sliders:page(page)
+  self.gpu.text(page.path[1] and page.file .. ": " .. spell.path(page.path) or page.file, theme.FAINT)
+  for _, opened in ipairs { true, false } do
+    for _, knob in ipairs(page.knobs) do
+      if (knob.name == page.first) == opened then self:knob(page, knob, opened) end
     end
   end
 end
@@ -105,13 +114,12 @@ function Sliders:draw()
       page.origin = assert(edit.origins(page.text or edit.BLANK, page.file))
     end
   end
+  local titles = {}
   for i, page in ipairs(self.pages) do
-    local title = page.path[1] and page.file .. ": " .. spell.path(page.path) or page.file
-    if page.knobs[1] and self.gpu.section(title, i == 1) then
-      self:list(page, page.knobs)
-      self.gpu.end_section()
-    end
+    titles[i] = page.title
   end
+  local shown = self.pages[self.gpu.tabs(titles)]
+  if shown then self:page(shown) end
 end
 
 return sliders

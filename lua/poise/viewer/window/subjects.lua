@@ -1,9 +1,12 @@
 -- The scripts that get sliders. To add a kind, add a function here.
 local grip = require "poise.grip"
 local props = require "poise.props"
+local rules = require "poise.cape.rules"
 local sandbox = require "poise.scripts.sandbox"
 
 ---@class poise.viewer.Subject
+---@field title string on its tab
+---@field first? string the key to show first, opened
 ---@field file string
 ---@field path poise.Path the part of the script to show
 ---@field schema poise.Type of that part
@@ -20,25 +23,45 @@ local KINDS = {
     local motion = setup.motions[setup.motion_at[choice.clip or "idle"]]
     local stock = motion and motion.clip.duration > 0 and { clips = { [motion.entry or motion.name] = {} } }
       or nil
-    return { file = setup.file, path = {}, schema = setup.schema, stock = stock }
+    return {
+      title = "Setup",
+      first = "tea",
+      file = setup.file,
+      path = {},
+      schema = setup.schema,
+      stock = stock,
+    }
   end,
 
   function(world, choice)
     local kind = world.definitions.props[choice.prop]
     return kind
-      and { file = props.file, path = { choice.prop }, schema = props.schema.items, stock = kind.config }
+      and {
+        title = "Prop",
+        first = "attach",
+        file = props.file,
+        path = { choice.prop },
+        schema = props.schema.items,
+        stock = kind.config,
+      }
   end,
 
   function(world, choice)
     local kind = world.definitions.props[choice.prop]
     local name = kind and kind.config.grip
     return kind
-      and { file = grip.file, path = { name }, schema = grip.schema.items, stock = grip.stock[name] }
+      and {
+        title = "Grip",
+        file = grip.file,
+        path = { name },
+        schema = grip.schema.items,
+        stock = grip.stock[name],
+      }
   end,
 
   function(_, choice)
     if not choice.cape then return nil end
-    return { file = "capes/" .. choice.cape .. ".lua", path = {}, schema = require("poise.cape.rules").schema }
+    return { title = "Cape", file = "capes/" .. choice.cape .. ".lua", path = {}, schema = rules.schema }
   end,
 }
 
