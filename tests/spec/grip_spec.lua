@@ -68,7 +68,7 @@ local function curl_of(character, finger)
   return math.deg(math.acos(math.min(vector.dot(a, b), 1)))
 end
 
-local PLAIN = { convention = "mixamo", digits = 5, unit = 1, facing = "+Z" }
+local PLAIN = { convention = "mixamo", digits = 5, unit = 1, facing = "+Z", origin = { 0, 0, 0 } }
 
 describe("the stock grips", function()
   it("are twelve, each with its own finger shape, and palm is the open hand", function()

@@ -146,6 +146,44 @@ describe("joints that a setup names", function()
   end)
 end)
 
+describe("a hand with no fingers", function()
+  local ARM = {
+    { name = "Spine", position = { 0, 1, 0 } },
+    { name = "UpperArm_R", parent = 1, position = { -0.2, 0.4, 0 } },
+    { name = "Forearm_R", parent = 2, position = { -0.3, 0, 0 } },
+  }
+
+  -- The forearm is a box 0.4 long, of the given height and depth.
+  local function arm_of(height, depth)
+    local skeleton, positions = poise.skeleton(ARM), {}
+    for corner = 0, 7 do
+      table.insert(positions, -0.4 * (corner % 2))
+      table.insert(positions, height * (math.floor(corner / 2) % 2 - 0.5))
+      table.insert(positions, depth * (math.floor(corner / 4) - 0.5))
+    end
+    local mesh = poise.mesh(skeleton, { positions = positions, indices = { 1, 2, 3 }, joint = 3 })
+    local made = model.new { skeleton = skeleton, meshes = { mesh } }
+    return made, rig.describe(made).arms.right
+  end
+
+  it(
+    "is found by its names when it has no twin, and gets a wrist and a grip in the end of its vertices",
+    function()
+      local made, arm = arm_of(0.1, 0.1)
+      assert.same({ 2, 3 }, joints_of(arm))
+      assert.is_true(
+        -0.4 < arm.grip.position[1] and arm.grip.position[1] < arm.wrist[1] and arm.wrist[1] < -0.15
+      )
+      support.near({ 0, 0, 1 }, grip_axis(made, arm, { 0, 1, 0 }))
+    end
+  )
+
+  it("has its palm ahead when it is flat that way", function()
+    local made, arm = arm_of(0.1, 0.03)
+    support.near({ 0, 0, 1 }, grip_axis(made, arm, { 1, 0, 0 }))
+  end)
+end)
+
 describe("a skeleton that is no body", function()
   it("gives doubts when it is one joint, or all its joints lie at one point", function()
     for _, joints in ipairs {
@@ -155,6 +193,16 @@ describe("a skeleton that is no body", function()
       local found = rig.describe(bare(joints))
       assert.same({}, found.arms)
       support.mentions(found.doubts.right_arm, "joints.right_arm")
+    end
+  end)
+
+  it("may be a rope or a burr of 4,096 joints", function()
+    for _, is_rope in ipairs { true, false } do
+      local joints = { {} }
+      for i = 2, 4096 do
+        joints[i] = { parent = is_rope and i - 1 or 1, position = { 0, 0.01, 0 } }
+      end
+      assert.same({}, rig.describe(bare(joints)).arms)
     end
   end)
 

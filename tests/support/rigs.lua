@@ -150,6 +150,10 @@ local function add_arm(plan, side, parent, height)
   local digits = add_digits(plan, joints[3], side, along, palm)
   if plan.digits == 0 then add_end(plan, joints[3], step(wrist, along, plan.hand)) end
   joints[3].toward = step(wrist, along, plan.hand * (plan.digits == 0 and 1 or 0.5))
+  if plan.slot then
+    local slot = add(plan, "Weapon" .. side, joints[3], step(step(wrist, along, 0.5 * plan.hand), palm, 0.03))
+    add(plan, "Muzzle" .. side, slot, step(slot.at, { 0, 0, 1 }, 0.6))
+  end
   local ids = { joints[1].id, joints[2].id, joints[3].id }
   return { joints = ids, twist = twist and twist.id, digits = digits, along = along, palm = palm }
 end
@@ -193,6 +197,8 @@ local function lay_out(plan)
     local at = { 0, base + 0.75 * plan.back * i / plan.spine, -0.01 }
     spine[i + 1] = add(plan, named(plan, style.trunk[2], nil, i), spine[i], at, 0.1)
   end
+  -- As Blender exports a rig when told to keep only the bones that deform.
+  local loose = plan.flat and root
   local hips, chest, shoulders = spine[1], spine[#spine], base + plan.back
   local neck = add(plan, named(plan, style.trunk[3]), chest, { 0, shoulders + 0.04, -0.01 }, 0.04)
   local head = add(plan, named(plan, style.trunk[4]), neck, { 0, shoulders + 0.12, 0 }, 0.1)
@@ -200,8 +206,9 @@ local function lay_out(plan)
   head.detail = 4
   local answers = { hips = hips.id, chest = chest.id, head = head.id, arms = {}, legs = {} }
   for i, key in ipairs { "right", "left" } do
-    answers.arms[key] = add_arm(plan, 2 * i - 3, style.high_forks and neck or chest, shoulders)
-    answers.legs[key] = add_leg(plan, 2 * i - 3, style.high_forks and plan.spine > 2 and spine[2] or hips)
+    answers.arms[key] = add_arm(plan, 2 * i - 3, loose or style.high_forks and neck or chest, shoulders)
+    answers.legs[key] =
+      add_leg(plan, 2 * i - 3, loose or style.high_forks and plan.spine > 2 and spine[2] or hips)
   end
   add_costume(plan, hips, chest, head)
   return answers
@@ -216,7 +223,9 @@ local function make_mesh(plan, skeleton, place)
     for ring = 1, rings do
       for _, spoke in ipairs { { 1, 0, 0 }, { 0, 1, 0 }, { -1, 0, 0 }, { 0, -1, 0 } } do
         local centre = between(joint.at, joint.toward, ring / rings)
-        for _, value in ipairs(place(step(centre, quat.rotate(turn, spoke), joint.girth))) do
+        for _, value in
+          ipairs(place(step(vector.add(centre, plan.origin), quat.rotate(turn, spoke), joint.girth)))
+        do
           table.insert(mesh.positions, value)
         end
         table.insert(mesh.joints, joint.id)
@@ -244,6 +253,8 @@ local function draw_plan(seed)
   plan.leg, plan.back, plan.head = roll(0.4, 0.95), roll(0.35, 0.55), roll(0.18, 0.5)
   plan.arm, plan.hand, plan.elbow = roll(0.42, 0.62), roll(0.14, 0.2), roll(0.47, 0.56)
   plan.shoulders, plan.stance, plan.bend = roll(0.15, 0.25), roll(0.07, 0.13), pick(0, 0.01, 0.03)
+  plan.slot, plan.flat = pick(true, false, false), pick(true, false) and plan.convention == "rigify"
+  plan.origin = { pick(0, roll(-3, 3)), pick(0, -1), pick(0, roll(-3, 3)) }
   return plan
 end
 
@@ -268,7 +279,7 @@ function rigs.make(seed, choices)
       local aim = quat.between({ 0, 1, 0 }, vector.unit(vector.sub(joint.toward, joint.at)))
       joint.turn = quat.multiply(yaw, quat.multiply(aim, quat.from_degrees { 0, plan.roll(-180, 180), 0 }))
     end
-    local parent = joint.parent or { at = { 0, 0, 0 }, turn = { 0, 0, 0, 1 } }
+    local parent = joint.parent or { at = vector.scale(plan.origin, -1), turn = { 0, 0, 0, 1 } }
     defs[id] = {
       name = plan.names and joint.name or tostring(id),
       parent = parent.id,

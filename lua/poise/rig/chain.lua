@@ -129,6 +129,22 @@ local function cost_of_skipping(points, first, last)
   return cost
 end
 
+---How far a chain goes on after a limb that ends at `last`. A weapon's joints move nothing, or lie across it.
+---@param bones poise.rig.Bone[]
+---@param points number[][]
+---@param middle integer
+---@param last integer
+---@return number
+local function left_over(bones, points, middle, last)
+  local final = last < #bones and #bones or #points
+  while final > last and bones[final] and bones[final].flesh == 0 and bones[last].flesh > 0 do
+    final = final - 1
+  end
+  local onward = vector.unit(vector.sub(points[last], points[middle]))
+  local next_bone = vector.distance(points[last], points[math.min(last + 1, final)])
+  return math.max(vector.dot(vector.sub(points[final], points[last]), onward), next_bone)
+end
+
 ---@param bone poise.rig.Bone?
 ---@param word string
 ---@return number
@@ -171,7 +187,7 @@ function chain.fit(bones, twin, kind)
       for k = j + 1, j == count and #points or count do
         local upper, lower = vector.distance(points[i], points[j]), vector.distance(points[j], points[k])
         if upper > 0 and lower > 0 then
-          local beyond = vector.distance(points[k], points[k < count and count or #points]) / (upper + lower)
+          local beyond = left_over(bones, points, j, k) / (upper + lower)
           local score = math.min(upper / lower, lower / upper)
             - cost_of_start(i, upper + lower)
             - cost_of_skipping(points, i, j)

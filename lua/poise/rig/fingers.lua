@@ -144,9 +144,15 @@ function fingers.find(shape, hand, longest)
     local is_other = first.says.control or first.says.extra or first.says.twist or first.says.marker
     if shows and not is_other and first.reach < longest then all[#all + 1] = twig end
   end
+  local named = body.filter(all, function(twig)
+    local says = (twig[2] or twig[1]).says
+    return says.finger or says.thumb
+  end)
+  if #named > 1 then all = named end
   -- One or two unnamed bones are more likely a slot for a weapon, or the hand's own end.
-  local named = all[1] and (all[1][1].says.finger or all[1][1].says.thumb)
-  if #all > MOST_DIGITS or not (named or #all > 2 or (#all == 2 and #all[1] > 1)) then return {} end
+  if #all > MOST_DIGITS or not (#named > 0 or #all > 2 or (#all == 2 and #all[1] > 1 and #all[2] > 1)) then
+    return {}
+  end
 
   local digits = {}
   for i, twig in ipairs(all) do

@@ -164,13 +164,13 @@ end
 local function score_arms(pair, shape, legs)
   local rise = (pair.root[2] - shape.floor) / shape.height
   if (legs and pair.axis ~= legs.axis) or not is_above(pair.root, legs, shape) then return nil end
-  if pair.length == 0 then return pair.score - 1 - rise end
+  if pair.length == 0 then return pair.score - 2 * rise - 0.5 end
   if pair.length < 0.1 * shape.height then return nil end
   local last = pair.limbs[1][#pair.limbs[1]]
   local fingers = math.min(math.max(#chain.branches(last) - 1, 0), 2) / 2
   local lift = math.max(pair.tip[2] - pair.root[2], 0) / pair.length
   local size = math.min(pair.length / shape.height / 0.25, 1)
-  return pair.score + fingers + size - rise - lift - off_plane(pair)
+  return pair.score + fingers + size - 2 * rise - lift - off_plane(pair)
 end
 
 ---The pair that a given limb belongs to, with the joints on the other side that answer to the given ones.
@@ -241,7 +241,7 @@ function limbs.find(shape, given_arm, given_leg)
   if not given_arm then
     arms = body.best(as_arms, function(pair)
       local score = score_arms(pair, shape, legs)
-      return score and score > -1.5 and score or nil
+      return score and score > -2 and score or nil
     end)
   end
   return arms, legs
