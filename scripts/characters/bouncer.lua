@@ -4,6 +4,6 @@ return {
   clips = { sit_down = { "sit_down", loop = false } },
   -- He has to reach round his belly.
   tea = { bob = 1, offset = { -0.12, 0.11, 0.04 } },
-  mouth = { 0, 1.36, 0.295 },
+  mouth = { 0, 0.06, 0.255 },
   cape = { joint = "cape" },
 }

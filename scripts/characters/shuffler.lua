@@ -3,6 +3,6 @@ return {
   model = require "models.shuffler",
   clips = { sit_down = { "sit_down", loop = false } },
   tea = { bob = 1, offset = { -0.02, 0.07, 0.02 } },
-  mouth = { 0, 1.1, 0.44 },
+  mouth = { 0, 0, 0.21 },
   cape = { joint = "cape" },
 }

@@ -4,6 +4,6 @@ return {
   clips = { sit_down = { "sit_down", loop = false } },
   -- He carries things high, clear of his knees.
   tea = { bob = 1, offset = { 0, 0.13, 0.03 }, free = "keep" },
-  mouth = { 0, 1.655, 0.2 },
+  mouth = { 0, 0.035, 0.19 },
   cape = { joint = "cape" },
 }
