@@ -61,7 +61,7 @@ return function(path, folder, scene, wishes)
   local function draw(canvas, index)
     playing:seek(time_of(index))
     playing:draw(canvas)
-    if not animated then canvas:caption(("%.2f s"):format(time_of(index) - time_of(1))) end
+    if count > 1 and not animated then canvas:caption(("%.2f s"):format(time_of(index) - time_of(1))) end
   end
   options.camera, failure = viewer.fit(options, function(canvas, index)
     playing:seek(time_of(index))
