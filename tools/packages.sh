@@ -13,6 +13,7 @@ declare -A PRESENT=(
   [libcjson-dev]='pkg-config libcjson'
   [libmeshoptimizer-dev]='has_header meshoptimizer.h'
   [lua-argparse]='has_rock argparse'
+  [lua-dkjson]='has_rock dkjson'
   [g++]='command -v c++'
   [libepoxy-dev]='pkg-config epoxy'
   [libglfw3-dev]='pkg-config glfw3'
@@ -33,7 +34,7 @@ declare -A PRESENT=(
 )
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config lua5.4 liblua5.4-dev libcglm-dev libcjson-dev
-  libmeshoptimizer-dev lua-argparse)
+  libmeshoptimizer-dev lua-argparse lua-dkjson)
 TEST_PACKAGES=(libcmocka-dev lua-busted locales)
 VIEWER_PACKAGES=(g++ libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libwebp-dev)
 # Other systems bring their own OpenGL driver and fonts.

@@ -15,13 +15,6 @@ function inspect.declare(parser)
   parser:argument("model", "A .glb or .gltf file.")
 end
 
----@param name string?
----@return string
-local function shown(name)
-  if not name or name == "" then return "(no name)" end
-  return name:find("%c") and spell.text(name) or name
-end
-
 ---@param found poise.Rig
 ---@return table<integer, string> by joint
 local function roles_of(found)
@@ -60,7 +53,7 @@ local function print_tree(skeleton, roles)
     local id = table.remove(stack)
     depths[id] = math.min(depths[skeleton:parent(id) or 0] + 1, DEEPEST)
     local role = roles[id] and "  <- " .. roles[id] or ""
-    print(("%7d%s%s%s"):format(id - 1, ("  "):rep(depths[id]), shown(skeleton:name(id)), role))
+    print(("%7d%s%s%s"):format(id - 1, ("  "):rep(depths[id]), spell.name(skeleton:name(id)), role))
     for _, child in ipairs(children[id] or {}) do
       stack[#stack + 1] = child
     end
@@ -79,12 +72,12 @@ function inspect.run(args)
   print_tree(model.skeleton, roles_of(found))
   print(("\nClips (%d):"):format(#model.clips))
   for i, clip in ipairs(model.clips) do
-    print(("%7.2f s  %s"):format(clip.duration, shown(model.clip_names[i])))
+    print(("%7.2f s  %s"):format(clip.duration, spell.name(model.clip_names[i])))
   end
   print(("\nMeshes (%d):"):format(#model.meshes))
   for _, mesh in ipairs(model.meshes) do
     local kind, node = mesh.skinned and "skinned" or "rigid", model.skeleton:name(mesh.joint)
-    print(("%7d vertices, %-8s %s"):format(mesh:count(), kind, shown(node or mesh.name)))
+    print(("%7d vertices, %-8s %s"):format(mesh:count(), kind, spell.name(node or mesh.name)))
   end
   print(("\nGuessed, for a model %.3g units tall:"):format(found.height))
   print("  " .. table.concat(lines.of_guesses(model, found), "\n  "))

@@ -47,6 +47,12 @@ local function indent_at(text, at)
   return start > 1 and text:find("^[\r\n]", start - 1) and text:sub(start, at - 1) or nil
 end
 
+---@param text string
+---@return string
+local function indent_step(text)
+  return text:match("[\r\n](\t)") or "  "
+end
+
 ---Adds a field at the end of a table: on a line of its own, if the closing brace has one.
 ---@param text string
 ---@param node poise.edit.Node
@@ -55,10 +61,10 @@ end
 local function append(text, node, field)
   local final, margin = node.final, indent_at(text, node.last)
   if margin then
-    local indent = final and indent_at(text, final.first) or margin .. (text:match("[\r\n](\t)") or "  ")
+    local indent = final and indent_at(text, final.first) or margin .. indent_step(text)
     local at = node.last - #margin
     local newline = text:sub(at - 2, at - 1):match("\r?[\r\n]$")
-    text = splice(text, at, at - 1, indent .. field .. "," .. newline)
+    text = splice(text, at, at - 1, indent .. field:gsub("\n", newline .. indent) .. "," .. newline)
     return final and not final.separator and splice(text, final.last + 1, final.last, ",") or text
   end
   if final and final.separator then
@@ -96,6 +102,10 @@ local function set(text, root, path, value)
     return node.value == value and text or splice(text, node.first, node.last, spell.value(value))
   end
   local field = spell.field(path, depth + 1, value)
+  if depth == 0 and #path > 3 and indent_at(text, node.last) then
+    -- A new table of entries, such as `clips`, gets a line for each.
+    field = ("%s = {\n%s%s,\n}"):format(spell.key(path[1]), indent_step(text), spell.field(path, 2, value))
+  end
   if node.kind == "table" then return append(text, node, field) end
   if node.kind == "number" then return nil, "a number stands where its table would go" end
   -- `run = "Running"` is short for `run = { "Running" }`.

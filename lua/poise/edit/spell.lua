@@ -35,6 +35,14 @@ function spell.text(text)
   return '"' .. escaped .. '"'
 end
 
+---A name for one line of a listing: as it is, unless that would be blank or break the line.
+---@param name string?
+---@return string
+function spell.name(name)
+  if not name or name == "" then return "(no name)" end
+  return name:find("%c") and spell.text(name) or name
+end
+
 ---A key as it stands before `=` in a table.
 ---@param key string|integer
 ---@return string

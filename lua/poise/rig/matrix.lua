@@ -26,4 +26,20 @@ function matrix.undo(m, v)
   )
 end
 
+---Where a point in the matrix's own space lies.
+---@param m number[]
+---@param point number[]
+---@return number[]
+function matrix.place(m, point)
+  return vector.add(matrix.apply(m, point), { m[13], m[14], m[15] })
+end
+
+---The inverse of `place`.
+---@param m number[]
+---@param point number[]
+---@return number[]
+function matrix.locate(m, point)
+  return matrix.undo(m, vector.sub(point, { m[13], m[14], m[15] }))
+end
+
 return matrix

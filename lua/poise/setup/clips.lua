@@ -5,6 +5,9 @@ local schema = require "poise.schema"
 
 local clips = {}
 
+---@class poise.Setup
+---@field lacks_idle? boolean whether the rest pose stands in for one
+
 local GUESSED = { "idle", "walk", "run", "sit" }
 
 local FIELDS = {
@@ -79,7 +82,10 @@ function clips.compile(setup)
   for _, alias in ipairs(GUESSED) do
     if guessed[alias] then add_unlisted(alias, assert(model:clip(guessed[alias]))) end
   end
-  if not setup.motion_at.idle then add(setup, "idle", core.clip(setup.skeleton, {}), plain) end
+  if not setup.motion_at.idle then
+    add(setup, "idle", core.clip(setup.skeleton, {}), plain)
+    setup.lacks_idle = true
+  end
   setup.idle = core.pose(setup.skeleton):sample(setup.motions[setup.motion_at.idle].clip, 0)
 end
 

@@ -18,6 +18,7 @@ local MULTIPLIED = { weight = true, ik = true }
 ---@field engaged poise.Value
 ---@field names table<string, poise.Value>
 ---@field config table its table in the setup
+---@field arm poise.HoldArm in the hold's pose
 
 ---@class poise.Hand
 ---@field arm poise.HoldArm in the generated pose
@@ -120,7 +121,7 @@ local function add_hold(setup, build, hold, side, names)
     { name = name, file = hold.file, names = names, engaged = engaged, weight = names.weight },
     list
   )
-  hand.holds[hold.name] = { engaged = engaged, names = names, config = config }
+  hand.holds[hold.name] = { engaged = engaged, names = names, config = config, arm = arm }
 end
 
 ---@param setup poise.Setup

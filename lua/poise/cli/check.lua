@@ -1,0 +1,139 @@
+-- poise check: plays every character with every prop on every clip, and says what goes wrong.
+local compat = require "poise.compat"
+local json = require "dkjson"
+local poise = require "poise"
+local progress = require "poise.cli.progress"
+local spell = require "poise.edit.spell"
+local survey = require "poise.trial.survey"
+local trial = require "poise.trial"
+
+local check =
+  { summary = "Play every character, clip and prop; fail on a spill, a bad wrist or a bad script." }
+
+---@class poise.cli.Report
+---@field passed boolean
+---@field errors string[] from scripts
+---@field skipped string[]
+---@field rows poise.trial.Row[]
+
+local KEY_ORDER = "passed errors skipped rows character prop carry clip decides faults advice score worst "
+  .. table.concat(trial.MEASURES, " ")
+  .. " value time limit"
+
+local DEGREES, LENGTHS = "%.1f", "%.2f"
+local COLUMNS = {
+  tilt = { DEGREES, "the cup tilts %s degrees" },
+  swing = { DEGREES, "the wrist bends %s degrees" },
+  twist = { DEGREES, "the wrist twists %s degrees" },
+  miss = { LENGTHS, "the hand misses by %s arm lengths" },
+  pop = { LENGTHS, "the elbow jumps %s arm lengths" },
+  inside = { LENGTHS, "the hand is %s arm lengths inside the torso" },
+}
+
+local LEGEND = [[
+Each cell is the worst frame @ its time in the clip. Tilt, swing and twist are in degrees, the rest in arm lengths.
+Only the clips marked * can fail: idle, walk, run, sit, and those in the setup's `clips`.]]
+
+---@param parser table
+function check.declare(parser)
+  parser:argument("dir", "The scripts folder.")
+  parser:flag("--json", "Print every figure as JSON, in place of the tables.")
+end
+
+---@param row poise.trial.Row
+---@return boolean
+local function fails(row)
+  return row.decides and #row.faults > 0
+end
+
+---@param dir string
+---@return poise.cli.Report
+local function report_on(dir)
+  local report = { errors = {}, skipped = {}, rows = {} }
+  ---@param message string
+  local function complain(message)
+    table.insert(report.errors, message)
+  end
+  local world, message = poise.world(dir, { on_error = complain })
+  if not world then
+    complain(tostring(message))
+  elseif not next(world.definitions.setups) then
+    complain(dir .. ": it has no characters/NAME.lua; `poise new` writes one")
+  else
+    report.rows, report.skipped = survey.run(world, progress())
+  end
+  report.passed = #report.errors == 0
+  for _, row in ipairs(report.rows) do
+    report.passed = report.passed and not fails(row)
+  end
+  return report
+end
+
+---@param row poise.trial.Row
+local function print_row(row)
+  local cells = {}
+  for i, name in ipairs(trial.MEASURES) do
+    local worst = row.worst[name]
+    local figure = worst and COLUMNS[name][1]:format(worst.value) or "-"
+    cells[i] = ("%6s %-6s"):format(figure, figure:find("[1-9]") and ("@%.2f"):format(worst.time) or "")
+  end
+  print(("  %s%s %s"):format(table.concat(cells), row.decides and "*" or " ", spell.name(row.clip)))
+  for _, name in ipairs(row.faults) do
+    local worst, column = row.worst[name], COLUMNS[name]
+    local fault = column[2]:format(column[1]:format(worst.value))
+    print(("      %s: %s at %.2f s"):format(row.decides and "FAILS" or "note", fault, worst.time))
+  end
+  if row.advice then print("      try " .. row.advice) end
+end
+
+---A prop at the side leaves the arm to the clip, so only its faults are of interest.
+---@param rows poise.trial.Row[]
+local function print_tables(rows)
+  local last
+  for _, row in ipairs(rows) do
+    if row.carry ~= "side" or #row.faults > 0 then
+      if not last or last.character ~= row.character or last.prop ~= row.prop then
+        print(("%s with %s"):format(spell.name(row.character), spell.name(row.prop)))
+        print("  " .. ("%6s       "):rep(#trial.MEASURES):format(compat.unpack(trial.MEASURES)) .. "  clip")
+      end
+      print_row(row)
+      last = row
+    end
+  end
+  if last then print("\n" .. LEGEND) end
+end
+
+---@param report poise.cli.Report
+local function print_summary(report)
+  local failed, noted = 0, 0
+  for _, row in ipairs(report.rows) do
+    if fails(row) then failed = failed + 1 end
+    if row.advice and not row.decides then noted = noted + 1 end
+  end
+  for _, reason in ipairs(report.skipped) do
+    print("skipped " .. reason)
+  end
+  if #report.rows > 0 then
+    print(("%d played, %d failed, %d with notes"):format(#report.rows, failed, noted))
+  end
+end
+
+---@param args { dir: string, json: boolean? }
+---@return boolean
+---@return string?
+function check.run(args)
+  local report = report_on(args.dir)
+  if args.json then
+    local order = {}
+    for key in KEY_ORDER:gmatch("%S+") do
+      order[#order + 1] = key
+    end
+    print(json.encode(report, { keyorder = order }))
+  else
+    print_tables(report.rows)
+    print_summary(report)
+  end
+  return report.passed, report.errors[1] and table.concat(report.errors, "\n")
+end
+
+return check

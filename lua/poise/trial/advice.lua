@@ -1,0 +1,67 @@
+-- The setting that would help a clip with a fault. A cure is tried before it is offered.
+local schema = require "poise.schema"
+local search = require "poise.trial.search"
+local spell = require "poise.edit.spell"
+
+local LAST_RESORTS = {
+  tilt = "another attach.rotation for the prop, or another pose for the hold",
+  swing = "less `wrist` in the prop's grip style, or another pose for the hold",
+  twist = "less `wrist` in the prop's grip style, or another pose for the hold",
+  miss = "an `offset` that brings the hand nearer",
+  pop = "an `offset` that keeps the hand from the shoulder and from full stretch",
+  inside = "an `offset`, or an `arm` in the prop's grip style, that moves the hand out",
+}
+
+---@param trial poise.trial.Trial
+---@param motion poise.Motion
+---@param name string
+---@param value number|number[]
+---@return boolean
+local function cures(trial, motion, name, value)
+  return #trial:play(motion, { [name] = value }).faults == 0
+end
+
+---@param trial poise.trial.Trial
+---@param name string
+---@param value number|number[]
+---@param motion poise.Motion? if it is for one clip alone
+---@return string
+local function setting(trial, name, value, motion)
+  local field = spell.field(schema.split(trial:key(name)), 1, value)
+  return motion and ("%s in %s"):format(field, spell.path { "clips", motion.name }) or field
+end
+
+---The first of the hold's numbers that the setup has changed for the worse.
+---@param trial poise.trial.Trial
+---@param motion poise.Motion
+---@return string?
+local function usual_number(trial, motion)
+  for _, number in ipairs(trial.setup.holds[trial.prop:kind().config.carry].numbers) do
+    local own = schema.at(motion.config, schema.split(trial:key(number.name)))
+    local usual = number.type.default
+    local differs = own or spell.value(schema.at(trial.hold.config, number.path)) ~= spell.value(usual)
+    if differs and cures(trial, motion, number.name, usual) then
+      return setting(trial, number.name, usual, own and motion)
+    end
+  end
+end
+
+---@param trial poise.trial.Trial
+---@param clip poise.trial.Clip
+---@param result poise.trial.Result one with a fault
+---@return string
+return function(trial, clip, result)
+  local motion = clip.motion
+  if not clip.decides then
+    return setting(
+      trial,
+      trial.hold.names.ik and cures(trial, motion, "ik", 0) and "ik" or "weight",
+      0,
+      motion
+    )
+  end
+  local usual = usual_number(trial, motion)
+  local tunable = trial.path[1] == "tea" and #select(2, search.run(trial, motion)).result.faults == 0
+  if usual and tunable then return usual .. ", or `poise tune`" end
+  return usual or tunable and "`poise tune`" or LAST_RESORTS[result.faults[1]]
+end

@@ -1,0 +1,75 @@
+-- Tries every character of a world with every prop, on every clip.
+local advise = require "poise.trial.advice"
+local clips_of = require "poise.trial.clips"
+local schema = require "poise.schema"
+local search = require "poise.trial.search"
+local torso_of = require "poise.trial.torso"
+local trial = require "poise.trial"
+
+local survey = {}
+
+---@class poise.trial.Row
+---@field character string
+---@field prop string
+---@field carry string
+---@field clip string the name that it is played by
+---@field decides boolean
+---@field worst table<string, poise.trial.Worst>
+---@field faults string[]
+---@field score number
+---@field advice? string
+
+---Why a character cannot take a prop, if it cannot.
+---@param setup poise.Setup
+---@param kind poise.PropKind
+---@return string?
+function survey.handicap(setup, kind)
+  local side = (setup.config.holds[kind.config.carry] or setup.config.tea).hand
+  return not setup.hands[side] and ("%s: %s"):format(setup.file, setup.rig.doubts[side .. "_arm"]) or nil
+end
+
+---@param holding poise.trial.Trial
+---@param clip poise.trial.Clip
+---@return poise.trial.Row
+local function row_for(holding, clip)
+  local result = holding:play(clip.motion)
+  return {
+    character = holding.setup.name,
+    prop = holding.prop.name,
+    carry = holding.prop:kind().config.carry,
+    clip = clip.motion.name,
+    decides = clip.decides,
+    worst = result.worst,
+    faults = result.faults,
+    score = search.score(result),
+    advice = result.faults[1] and advise(holding, clip, result),
+  }
+end
+
+---@param world poise.World
+---@param progress fun(done: number, doing: string) hears how far it has come, from 0 to 1
+---@return poise.trial.Row[] rows
+---@return string[] skipped why, for each arm that is missing
+function survey.run(world, progress)
+  local setups, kinds = world.definitions.setups, world.definitions.props
+  local characters, props, rows, skipped = schema.keys(setups), schema.keys(kinds), {}, {}
+  for c, character in ipairs(characters) do
+    local setup = setups[character]
+    local torso, clips = torso_of(setup), clips_of(setup)
+    for p, prop in ipairs(props) do
+      local handicap = survey.handicap(setup, kinds[prop])
+      if handicap then
+        skipped[handicap] = true
+      else
+        local holding = trial.new(world, setup, torso, prop)
+        for k, clip in ipairs(clips) do
+          progress((c - 1 + (p - 1 + (k - 1) / #clips) / #props) / #characters, character .. " with " .. prop)
+          rows[#rows + 1] = row_for(holding, clip)
+        end
+      end
+    end
+  end
+  return rows, schema.keys(skipped)
+end
+
+return survey
