@@ -1,6 +1,6 @@
 test_includes = include_directories('.')
 test_support = declare_dependency(
-  link_with: static_library('support', 'support/support.c', dependencies: core, include_directories: test_includes, pic: true),
+  link_with: static_library('support', 'support/reference.c', 'support/support.c', dependencies: core, include_directories: test_includes, pic: true),
   include_directories: test_includes,
   dependencies: core,
 )
@@ -12,7 +12,9 @@ cmocka = dependency('cmocka')
 foreach name : [
   'drape',
   'math',
+  'pose',
   'skin',
+  'two_bone',
 ]
   test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]), timeout: 300)
 endforeach

@@ -43,7 +43,7 @@ typedef struct cape_spring {
 /* All of a cape that a copy takes as it is. */
 typedef struct cape_state {
   int64_t trail; /* shared with the pieces torn from it */
-  bool worn; /* also once it has moved, since the game may draw a wearer of its own */
+  bool worn;     /* also once it has moved, since the game may draw a wearer of its own */
   bool loose;
   double front;       /* where the picture's first ring is */
   int growing;        /* how many queued moves grow it: that many last segments have no length yet */

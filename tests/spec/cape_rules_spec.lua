@@ -86,7 +86,11 @@ describe("cape rules", function()
 
   it("are checked on reload even while no cape follows them", function()
     local world, folder = capes.world()
-    support.mentions(select(2, rewrite(world, folder, "{ shape = function() end }")), "capes/royal.lua", "shape")
+    support.mentions(
+      select(2, rewrite(world, folder, "{ shape = function() end }")),
+      "capes/royal.lua",
+      "shape"
+    )
     assert(world:cape("royal", CORNER))
   end)
 

@@ -146,7 +146,8 @@ describe("a cape", function()
 
   it("with no wearer may be crossed where it leads, but not once it has moved", function()
     local world = capes.world()
-    local rug, other = assert(world:cape("royal", line(0, 0, 1))), assert(world:cape("royal", line(-1, 0, 1, 1, 0)))
+    local rug, other =
+      assert(world:cape("royal", line(0, 0, 1))), assert(world:cape("royal", line(-1, 0, 1, 1, 0)))
     assert(other:move_to(0, 0) and other:move_to(1, 0) and rug:move_to(0, 1) and other:move_to(1, 1))
     refused({ "{ 0, 1 }", "wearer" }, other:move_to(0, 1))
   end)
@@ -301,7 +302,8 @@ describe("a cape", function()
     -- With one triangle for every variant, each of the many runs is quick.
     local file = require("support.gltf").new()
     file:mesh({ 0, 0, 0, 0, 0, 1, 0.3, 0, 1 }, { name = "whole" })
-    local folder = support.folder { ["capes/royal.lua"] = 'return { meshes = "a.glb" }', ["capes/a.glb"] = file:glb() }
+    local folder =
+      support.folder { ["capes/royal.lua"] = 'return { meshes = "a.glb" }', ["capes/a.glb"] = file:glb() }
     support.fail_each_allocation(function()
       local world = assert(require("poise").world(folder))
       local cape = assert(world:cape("royal", line(0, 0, 2)))

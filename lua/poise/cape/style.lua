@@ -140,7 +140,9 @@ function style.new(script, ground)
   if not ease then return nil, ("%s: %s"):format(script.file, cause) end
   def.ease = ease
   local made, meshes = true, script.wardrobe
-  if not meshes then made, meshes = pcall(wardrobe.new, rules, script.model) end
+  if not meshes then
+    made, meshes = pcall(wardrobe.new, rules, script.model)
+  end
   if not made then return nil, ("%s: meshes: %s"):format(script.file, meshes) end
   script.wardrobe = meshes
   def.ribbons, def.slope, def.stack = meshes.ribbons, slope_memo(script, ground), stack_memo(script)
