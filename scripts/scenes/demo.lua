@@ -1,11 +1,7 @@
 -- The same run with and without the tea hold, and a cape that goes round and round.
 -- Save a change here, or in any script that this uses, and the window shows it at once.
 
--- stylua: ignore
-local CIRCUIT = {
-  { 1, 1 }, { 2, 1 }, { 2, 0 }, { 2, -1 }, { 2, -2 }, { 2, -3 },
-  { 1, -3 }, { 0, -3 }, { 0, -2 }, { 0, -1 }, { 0, 0 }, { 0, 1 },
-}
+local CIRCUIT = { { 1, 1 }, { 2, 1 }, { 2, 0 }, { 2, -1 }, { 1, -1 }, { 0, -1 }, { 0, 0 }, { 0, 1 } }
 
 ---@param place integer any whole number
 ---@return integer x, integer z
@@ -37,14 +33,15 @@ local function start(world, stage)
   careless:set("tea.weight", 0)
   stage:label(careless, "The clip alone")
 
-  with_tea(world, "shuffler", "walk"):place(1, 0, -0.3, 15)
+  with_tea(world, "shuffler", "walk"):place(1, 0, 0, 20)
 
-  local cells, place = {}, 0
-  for i = 1, 8 do
+  local cells, place = {}, 2
+  for i = 1, 5 do
     cells[i] = { cell(place - i) }
   end
   local wearer = with_tea(world, "bouncer", "run")
   local cape = assert(world:cape("parade", { at = { cell(place) }, cells = cells, wearer = wearer }))
+  wearer:play("run", { fade = 0, rate = 1.125 })
   stage:steer(cape)
   stage:every(0, function()
     if stage.taken_over or not stage:wants_move(cape) then return end
@@ -55,6 +52,6 @@ end
 
 return {
   start = start,
-  duration = 4.8,
-  camera = { target = { -0.2, 0.65, 0.2 }, distance = 10.6, yaw = 0, pitch = 20, fov = 23 },
+  duration = 3.2,
+  camera = { target = { -0.15, 0.8, 0.6 }, distance = 10.6, yaw = 0, pitch = 18, fov = 23 },
 }

@@ -63,10 +63,17 @@ static int webp(lua_State *L) {
   int width = viewer_int(L, 1), height = viewer_int(L, 2);
   float quality = viewer_float(L, 3);
   encoder *self = push_encoder(L);
-  self->animation = WebPAnimEncoderNew(width, height, NULL);
+  /* Every frame stands alone: one that is patched over the last keeps ghosts of faint things, such as
+   * shadows. */
+  WebPAnimEncoderOptions options;
+  if (WebPAnimEncoderOptionsInit(&options)) {
+    options.kmax = 1;
+    self->animation = WebPAnimEncoderNew(width, height, &options);
+  }
   if (!self->animation || !WebPPictureInit(&self->frame) ||
-      !WebPConfigPreset(&self->config, WEBP_PRESET_DRAWING, quality))
+      !WebPConfigPreset(&self->config, WEBP_PRESET_DEFAULT, quality))
     return luaL_error(L, "cannot start a WebP of %d by %d", width, height);
+  self->config.method = 5;
   self->frame.width = width;
   self->frame.height = height;
   self->frame.use_argb = true;

@@ -13,7 +13,7 @@ local function within(name, low, high, whole)
       return whole and math.floor(number) or number
     end
     return nil,
-      ("%s: expected a %snumber from %d to %d, got '%s'"):format(
+      ("%s: expected a %snumber from %g to %g, got '%s'"):format(
         name,
         whole and "whole " or "",
         low,
@@ -68,6 +68,7 @@ return {
       :option("--yaw", "The camera's degrees round the subject; 0 is its front.")
       :convert(within("--yaw", -360, 360))
     parser:option("--pitch", "The camera's degrees above it."):convert(within("--pitch", -89, 89))
+    parser:option("--zoom", "How many times larger to draw it."):convert(within("--zoom", 0.1, 50))
     parser:option("--quality", "Of a .webp, from 0 to 100."):convert(within("--quality", 0, 100))
   end,
 
@@ -90,6 +91,7 @@ return {
       size = args.size,
       camera = { yaw = args.yaw, pitch = args.pitch },
       overlays = args.overlay,
+      zoom = args.zoom,
       quality = args.quality,
     })
   end,

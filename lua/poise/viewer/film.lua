@@ -10,6 +10,7 @@ local SHEET_COUNT, FILM_RATE = 8, 25
 ---@field size? integer[]
 ---@field camera? poise.viewer.Camera changes to the scene's
 ---@field overlays? string[] besides the scene's
+---@field zoom? number
 ---@field quality? number
 
 ---When each picture is taken. A loop is shown on its second lap, when trails and spills are under way.
@@ -68,6 +69,8 @@ return function(path, folder, scene, wishes)
     canvas:world(folder.world)
   end)
   if not options.camera then return nil, failure end
+  options.camera.fov = 2
+    * math.deg(math.atan(math.tan(math.rad(options.camera.fov) / 2) / (wishes.zoom or 1)))
   playing:seek(time_of(count))
   failure = playing.stage.failure or folder.failure
   if failure then return nil, failure end
