@@ -2,6 +2,7 @@
 -- its +Z runs along the fingers and its +Y toward the thumb. The stock teacup needs no entry.
 local furniture = require "models.props.furniture"
 local kitchen = require "models.props.kitchen"
+local mire = require "models.props.mire"
 local oddments = require "models.props.oddments"
 
 return {
@@ -55,6 +56,8 @@ return {
     attach = { position = { 0, 0.05, 0 }, rotation = { -55, 0, 0 } },
   },
 
+  mud = { model = mire.mud },
+  flag = { model = mire.flag },
   stool = { model = furniture.stool },
   table = { model = furniture.table, points = { top = { 0, furniture.TABLE_HEIGHT, 0 } } },
 }

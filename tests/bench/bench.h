@@ -8,6 +8,7 @@
 /* Each has a bench_NAME in NAME.c, which runs once for each subject. */
 #define BENCH_SECTIONS(X)                                                                                    \
   X(skinning)                                                                                                \
+  X(capes)                                                                                                   \
   X(loading)
 
 /* A third-party character. */

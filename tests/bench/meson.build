@@ -1,5 +1,6 @@
 executable('bench',
   'bench.c',
+  'capes.c',
   'loading.c',
   'main.c',
   'skinning.c',

@@ -225,6 +225,20 @@ describe("a level of capes", function()
     assert.is_true(runs[1] == runs[2])
   end)
 
+  it("has the same bits with any number of threads", function()
+    local pictures = {}
+    for i, threads in ipairs { 1, 3 } do
+      local world = capes.world(nil, nil, { threads = threads })
+      for x = 1, 7 do
+        local cape = assert(world:cape("royal", line(2 * x, 0, 23)))
+        if x ~= 3 then assert(cape:move_to(2 * x + 1, 0)) end
+      end
+      play(world, 0.1)
+      pictures[i] = capes.picture(world)
+    end
+    assert.is_true(pictures[1] == pictures[2])
+  end)
+
   it("has the same bits on every instruction set", function()
     local pictures = {}
     for i, isa in ipairs { "baseline", "best" } do

@@ -96,6 +96,22 @@ describe("a cape", function()
     assert.is_true(select(2, page:position "hem") > 0.4)
   end)
 
+  support.it_with_data(
+    "holds the Knight's cape bone at its offsets, at any scale and under the tea hold",
+    function()
+      local setup = [[return { model = %q, scale = 0.5,
+      cape = { joint = "Knight_Cape", position = { 0, 0.1, 0.2 }, rotation = { 0, 90, 0 } } }]]
+      local model = support.data "characters/kaykit-knight/Knight.glb"
+      local world = capes.world(nil, { ["characters/page.lua"] = setup:format(model) })
+      local cape, knight = capes.worn(world, line(0, 0, 2))
+      knight:hold "teacup"
+      assert(cape:move_to(1, 0) and cape:move_to(2, 0))
+      world:update(0.375)
+      near({ 1.2, 0.11, 0 }, { knight:position "Knight_Cape" })
+      support.near_rotation({ 0, 1, 0, 0 }, { knight:rotation "Knight_Cape" })
+    end
+  )
+
   it("leads a wearer that has no cape bone, and outlives one that is removed", function()
     local world = capes.world(nil, { ["characters/page.lua"] = capes.page "" })
     local cape, page = capes.worn(world, line(0, 0, 2))

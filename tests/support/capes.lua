@@ -26,12 +26,12 @@ function capes.page(settings)
 end
 
 -- A world with the character "page", the rules "royal" if given, and any other files. Also returns its folder.
-function capes.world(rules, files)
+function capes.world(rules, files, options)
   files = files or {}
   files["characters/page.lua"] = files["characters/page.lua"] or capes.page 'cape = { joint = "hem" }'
   files["capes/royal.lua"] = "return " .. (rules or "{}")
   local folder = support.folder(files)
-  return assert(poise.world(folder)), folder
+  return assert(poise.world(folder, options)), folder
 end
 
 -- A layout of `count` cells in a line behind (x, z), heading +Z unless (dx, dz) says otherwise.

@@ -22,6 +22,8 @@ local NEARLY_THERE = 0.35 -- cells
 ---@field folder poise.viewer.Folder
 ---@field scene poise.viewer.Scene
 ---@field failure? string the first error that the scene's script raised
+---@field actions table<string, function> the scene's own, by key
+---@field words? string
 ---@field timers poise.viewer.Timer[]
 ---@field labels { character: poise.Character, text: string }[]
 ---@field land? poise.Vertices
@@ -63,9 +65,35 @@ end
 
 ---Lets the keys move a cape.
 ---@param cape poise.Cape
-function Stage:steer(cape)
+---@param move? fun(dx: integer, dz: integer) called with each step in place of the cape's own `move_to`
+function Stage:steer(cape, move)
   if type(cape) ~= "table" or not cape.move_to then error("steer: expected a cape", 2) end
-  self.steered = cape
+  self.steered, self.actions.walk = cape, move
+end
+
+---Calls `action` when a key is pressed: Tab is "next", and Z is "undo".
+---@param key "next"|"undo"
+---@param action fun()
+function Stage:on(key, action)
+  if key ~= "next" and key ~= "undo" then error('key: expected "next" or "undo"', 2) end
+  self.actions[key] = action
+end
+
+---Does what the scene has asked for a key, if anything.
+---@param key "walk"|"next"|"undo"
+---@param ... any
+---@return boolean handled
+function Stage:press(key, ...)
+  if not self.actions[key] then return false end
+  self.taken_over = true
+  self:attempt(self.actions[key], ...)
+  return true
+end
+
+---Shows a line of words at the foot of the picture, until the next.
+---@param text string
+function Stage:say(text)
+  self.words = tostring(text)
 end
 
 ---Whether a cape is still, or so near the end of its last move that another should be queued to keep it going.
@@ -131,6 +159,11 @@ function Stage:draw(canvas, shown)
   for _, name in ipairs(overlays.names) do
     if shown[name] then overlays.by_name[name].draw(self.memories[name], self, canvas) end
   end
+  if self.words then
+    canvas:paint(function(painter)
+      painter:plate(self.words, painter.width / 2, painter.height - 8, 0.5, 1)
+    end)
+  end
   for _, label in ipairs(self.labels) do
     if label.character:valid() then
       local feet = { label.character:position() }
@@ -149,7 +182,7 @@ end
 function stage.start(folder, scene)
   local self =
     { folder = folder, world = folder.world, time = 0, taken_over = false, timers = {}, labels = {} }
-  self.scene, self.memories = scene, {}
+  self.scene, self.memories, self.actions = scene, {}, {}
   setmetatable(self, Stage)
   self.world:clear()
   self:attempt(function()

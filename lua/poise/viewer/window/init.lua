@@ -40,6 +40,8 @@ function Window:obey_keys(seconds)
   if held.control and pressed.down then session:save() end
 
   local stage = session.show.stage
+  if pressed.next then stage:press "next" end
+  if pressed.undo then stage:press "undo" end
   local cape = stage.steered
   if held.control or not (cape and cape:valid() and view.target and view.yaw) then return end
   for _, direction in ipairs(DIRECTIONS) do

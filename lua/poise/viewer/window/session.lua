@@ -151,9 +151,11 @@ function Session:walk(yaw)
   local cape = stage.steered
   if not (cape and cape:valid()) then return end
   local quarter = math.floor(yaw / 90 + 0.5) % 4 + 1
+  local dx, dz = ({ 0, 1, 0, -1 })[quarter], ({ 1, 0, -1, 0 })[quarter]
+  if stage:press("walk", dx, dz) then return end
   local x, z = cape:cell()
   stage.taken_over = true
-  cape:move_to(x + ({ 0, 1, 0, -1 })[quarter], z + ({ 1, 0, -1, 0 })[quarter])
+  cape:move_to(x + dx, z + dz)
 end
 
 ---@param seconds number real ones since the last frame
