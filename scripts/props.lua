@@ -42,7 +42,7 @@ return {
     model = kitchen.tray,
     grip = "palm",
     carry = "tray",
-    attach = { position = { 0, 0.018, -0.105 }, rotation = { 0, 0, 90 } },
+    attach = { position = { 0, 0.008, -0.105 }, rotation = { 0, 0, 90 } },
   },
   book = {
     model = oddments.book,
