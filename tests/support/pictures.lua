@@ -1,5 +1,4 @@
 -- For the specs that draw.
-local busted = require "busted"
 
 local pictures = {}
 
@@ -7,6 +6,7 @@ pictures.built = pcall(require, "poise_viewer")
 
 -- Like `describe`, but skipped in a build without the viewer. CI must have it, unless it asked not to.
 function pictures.describe(name, block)
+  local busted = require "busted"
   if pictures.built then return busted.describe(name, block) end
   if os.getenv("NO_VIEWER") or not os.getenv("CI") then
     return busted.pending(name .. " (skipped: no viewer)")

@@ -25,7 +25,7 @@ return {
       local skeleton = character:pose().skeleton
       memory[skeleton] = memory[skeleton] or working_joints(character)
       for joint = 1, skeleton.count do
-        local parent = memory[skeleton][joint] and skeleton:parent(joint)
+        local parent = (memory[skeleton][joint] or not character:meshes()[1]) and skeleton:parent(joint)
         if parent then
           local here = { character:position(joint) }
           canvas:line({ { character:position(parent) }, here }, common.WHITE, 1.5)

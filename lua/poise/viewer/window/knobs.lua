@@ -38,6 +38,15 @@ local function row(of, path, value, written)
   local knob =
     { name = tostring(path[#path]), path = path, doc = of.doc, written = written, unset = not value }
   value = value or (of.kind == "vector" and { 0, 0, 0 } or 0)
+  if
+    of.spread
+    and not written
+    and type(value) == "table"
+    and value[1] == value[2]
+    and value[1] == value[3]
+  then
+    value = value[1]
+  end
   knob.listed, knob.splits = type(value) == "table", of.kind == "vector" and type(value) == "number"
   knob.values, knob.types = type(value) == "table" and value or { value }, { of, of, of, of }
   return knob

@@ -1,0 +1,127 @@
+local doll = require "support.doll"
+local overlays = require "poise.viewer.overlays"
+local pictures = require "support.pictures"
+local shell = require "support.shell"
+local support = require "support"
+
+local SCENE = [[
+return { duration = 0.2, start = function(world, stage)
+  local doll = world:spawn "doll"
+  doll:hold("teacup", { fade = 0 })
+  doll:set("tea.pitch", 30)
+  local cape = assert(world:cape("default", { at = { 0, 0 }, cells = { { 0, -1 }, { 1, -1 } }, wearer = doll }))
+  cape:move_to(1, 0)
+  stage:at(0.3, function() %s end)
+end }]]
+
+local folder
+
+local function render(...)
+  folder = folder
+    or doll.folder(
+      "",
+      { ["scenes/walk.lua"] = SCENE:format "", ["scenes/late.lua"] = SCENE:format "error 'late'" }
+    )
+  return shell.poise("render", folder, ...)
+end
+
+describe("the poise command", function()
+  it("lists its subcommands, and each one's options", function()
+    local status, output = shell.poise()
+    assert.equal(0, status)
+    support.mentions(output, "play", "render")
+    support.mentions(select(2, shell.poise("render", "--help")), "--character", "--scene", "--out")
+  end)
+end)
+
+describe("poise render", function()
+  it("says what is wrong with its arguments", function()
+    for _, case in ipairs {
+      { "--out a.png", "give either --character" },
+      { "--out a.gif --scene walk", "expected a .png or a .webp" },
+      { "--out a.png --scene walk --size 0x9", "--size: expected pixels" },
+      { "--out a.png --scene walk --frames 1.5", "--frames: expected a whole number" },
+      { "--out a.png --scene wlak", 'no scene "wlak" (did you mean "walk"?)' },
+      { "--out a.png --character knight", 'no character "knight" (there is doll)' },
+      { "--out a.png --character doll --clip bonce", 'no clip "bonce" (did you mean "bounce"?)' },
+      { "--out a.png --character doll --hold teacop", 'no prop "teacop"' },
+    } do
+      local words = {}
+      for word in case[1]:gmatch "%S+" do
+        words[#words + 1] = word
+      end
+      local status, _, errors = render(require("poise.compat").unpack(words))
+      assert.equal(1, status)
+      support.mentions(errors, case[2])
+    end
+  end)
+end)
+
+pictures.describe("poise render, with the viewer,", function()
+  it("writes a clip as a contact sheet", function()
+    local out = support.folder() .. "/it's a sheet.PNG"
+    local status, _, errors =
+      render("--character", "doll", "--clip", "sway", "--hold", "teacup", "--size", "50x60", "--out", out)
+    assert.equal(0, status, errors)
+    assert.same({ 4 * 50 + 6, 2 * 60 + 2 }, { pictures.png_size(support.read(out)) })
+  end)
+
+  it("writes a scene as an animation of 25 frames a second", function()
+    local out = support.folder() .. "/walk.webp"
+    local status, _, errors = render("--scene", "walk", "--size", "96x64", "--out", out)
+    assert.equal(0, status, errors)
+    assert.equal(5, select(2, support.read(out):gsub("ANMF", "")))
+  end)
+
+  it("writes nothing for a scene that fails part way", function()
+    local out = support.folder() .. "/late.png"
+    local status, _, errors = render("--scene", "late", "--out", out)
+    assert.equal(1, status)
+    support.mentions(errors, "scenes/late.lua:7: late")
+    assert.is_nil(io.open(out))
+  end)
+
+  it("draws each overlay", function()
+    local opened =
+      assert(require("poise.viewer.folder").open(doll.folder("", { ["scenes/walk.lua"] = SCENE:format "" })))
+    local function shoot(name)
+      local show = assert(require("poise.viewer.show").new(opened, assert(opened:scene "walk")))
+      show.overlays = { [name] = true }
+      show:seek(0.5)
+      local options = { size = { 160, 160 }, camera = { target = { 0.5, 0.8, 0 }, distance = 7 } }
+      return assert(require("poise.viewer").pixels(options, function(canvas)
+        show:draw(canvas)
+      end))
+    end
+    local plain = shoot "none"
+    assert.is_true(plain == shoot "none")
+    assert.is_true(pictures.find(plain, 160, pictures.is_red) > 100, "no cape")
+    for _, name in ipairs(overlays.names) do
+      assert.is_true(plain ~= shoot(name), name)
+    end
+  end)
+end)
+
+describe("the demo", function()
+  it("reports the cast's tilts, the seams and a reload, and draws each scene's picture", function()
+    local scratch = support.folder()
+    assert.equal(0, (shell.run { "cp", "-R", "scripts", scratch }))
+    local command =
+      { "env", "-u", "DISPLAY", shell.lua, "tools/demo.lua", "scripts", scratch .. "/scripts", scratch }
+    local status, output, errors = shell.run(command)
+    assert.equal(0, status, errors)
+    local rows = 0
+    for alone, held in output:gmatch "%a+, %a+ +([%d.]+) +([%d.]+)\n" do
+      assert.is_true(tonumber(alone) > 20 and tonumber(held) <= 1)
+      rows = rows + 1
+    end
+    assert.equal(6, rows)
+    support.mentions(output, "moves: 0\n", 'unknown key (did you mean "bob"?)')
+    local before, after = output:match "by (%d+) mm.-by (%d+) mm"
+    support.near({ 0.25 }, { after / before }, 0.02)
+    for _, name in ipairs(pictures.built and { "demo", "stages" } or {}) do
+      support.mentions(output, scratch .. "/" .. name .. ".png")
+      assert.same({ 1280, 720 }, { pictures.png_size(support.read(scratch .. "/" .. name .. ".png")) })
+    end
+  end)
+end)

@@ -1,0 +1,64 @@
+local doll = require "support.doll"
+local pictures = require "support.pictures"
+local shell = require "support.shell"
+local support = require "support"
+
+-- Runs its arguments with a display of their own, which Xvfb names once it is ready.
+local WITH_DISPLAY = [[
+mkfifo "$0/display"
+env -u LD_PRELOAD Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$0/display" 2>/dev/null &
+trap "kill $!" EXIT
+read -r number <"$0/display"
+DISPLAY=:$number "$@"
+]]
+
+pictures.describe("the window", function()
+  local SETTINGS = "tea = { bob = 1.0, follow = %s, delay = 1 / 60 }, -- follow = 0.25"
+  local folder, output
+
+  local function reported(what)
+    return (assert(output:match(what .. "\t([^\n]*)"), what))
+  end
+
+  lazy_setup(function()
+    folder = doll.folder(SETTINGS:format "0.25")
+    local driver = support.root .. "/tests/support/drive_window.lua"
+    local path = "LUA_PATH=" .. support.root .. "/tests/?.lua;" .. package.path
+    local status, errors
+    status, output, errors =
+      shell.run { "env", path, "sh", "-c", WITH_DISPLAY, support.folder(), shell.lua, driver, folder }
+    assert.equal(0, status, errors)
+  end)
+
+  it("plays a dragged slider's number at once, and saves just that number", function()
+    local dragged = tonumber(reported "dragged to")
+    support.near({ 0.8 }, { dragged }, 0.04)
+    assert.equal("true", reported "untouched before saving")
+    assert.equal(
+      doll.setup(SETTINGS:format(("%.2g"):format(dragged))),
+      support.read(folder .. "/characters/doll.lua")
+    )
+  end)
+
+  it("shows a broken script's file and line, while the last good one plays on", function()
+    support.mentions(reported "shown", "characters/doll.lua:6:")
+    assert.equal(0, tonumber(reported "red before"))
+    assert.is_true(tonumber(reported "red after") > 400)
+    assert.equal(reported "dragged to", reported "kept")
+  end)
+
+  it("pauses, steps, orbits and walks a cape", function()
+    support.near({ 1 / 60, 30 }, { tonumber(reported "stepped"), tonumber(reported "turned") })
+    assert.equal("1\t0", reported "walked to")
+  end)
+end)
+
+pictures.describe("poise play with no display", function()
+  it("says so, and what to use instead", function()
+    local command =
+      { "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", shell.lua, "bin/poise", "play", doll.folder() }
+    local status, _, errors = shell.run(command)
+    assert.equal(1, status)
+    support.mentions(errors, "cannot open a window", "poise render")
+  end)
+end)
