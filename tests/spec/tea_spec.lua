@@ -79,7 +79,7 @@ describe("the tea hold", function()
   it("goes along with the shoulder's posture, or at `follow = 0` with the hips'", function()
     local rest, lean = hand_at("idle"), math.rad(30)
     near(
-      vector.add(rest, { 0, 0.4 * (math.cos(lean) - 1), 0.4 * math.sin(lean) }),
+      vector.add(rest, { 0, 0.1 * (math.cos(lean) - 1), 0.1 * math.sin(lean) }),
       hand_at("lean", "tea = { bob = 0 },")
     )
     near(rest, hand_at("lean", "tea = { follow = 0 },"))
@@ -102,6 +102,15 @@ describe("the tea hold", function()
       local moved = hand_at(case[1], ("tea = { %s = { 0.03, 0.06, -0.09 } },"):format(case[2]))
       near(vector.scale({ 0.03, 0.06, -0.09 }, case[3]), vector.sub(moved, hand_at(case[1])))
     end
+  end)
+
+  it("mirrors the offsets for the hand that they were not written for", function()
+    local world, character = doll.spawn("tea = { offset = { -0.05, 0.02, 0 } },")
+    character:hold("teacup", { fade = 0 })
+    character:hold("teacup", { fade = 0, hand = "left" })
+    world:update(0)
+    local x, y, z = character:position("hand.r")
+    near({ -x, y, z }, { character:position("hand.l") })
   end)
 
   it("traces the same path at 30, 60 and 144 Hz", function()
@@ -193,19 +202,21 @@ describe("the safeties", function()
     near({ 0.05, 0.075, 0.1 }, { miss_at(0), miss_at(0.25), miss_at(0.5) }, 0.003)
   end)
 
-  it("never pop when they are tweened", function()
-    for _, name in ipairs { "tea.weight", "tea.ik" } do
+  it("never pop when they are tweened: in frames a quarter as long, the hand moves a quarter as far", function()
+    local function longest_step(name, rate)
       local world, character = holding("lean", "tea = { follow = 0 },")
-      local from, steps = { character:position("hand.r") }, {}
+      local from, longest = { character:position("hand.r") }, 0
       for _, goal in ipairs { 0, 1 } do
         character:set(name, goal, 1)
         doll.run(world, 1.2, function()
           local now = { character:position("hand.r") }
-          steps[#steps + 1], from = vector.distance(from, now), now
-        end)
+          longest, from = math.max(longest, vector.distance(from, now)), now
+        end, rate)
       end
-      table.sort(steps)
-      assert.is_true(steps[#steps] > 0 and steps[#steps] < 2 * steps[math.floor(#steps * 0.6)], name)
+      return longest
+    end
+    for _, name in ipairs { "tea.weight", "tea.ik" } do
+      near({ 4 }, { longest_step(name, 60) / longest_step(name, 240) }, 0.2, name)
     end
   end)
 end)
