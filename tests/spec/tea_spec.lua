@@ -202,23 +202,26 @@ describe("the safeties", function()
     near({ 0.05, 0.075, 0.1 }, { miss_at(0), miss_at(0.25), miss_at(0.5) }, 0.003)
   end)
 
-  it("never pop when they are tweened: in frames a quarter as long, the hand moves a quarter as far", function()
-    local function longest_step(name, rate)
-      local world, character = holding("lean", "tea = { follow = 0 },")
-      local from, longest = { character:position("hand.r") }, 0
-      for _, goal in ipairs { 0, 1 } do
-        character:set(name, goal, 1)
-        doll.run(world, 1.2, function()
-          local now = { character:position("hand.r") }
-          longest, from = math.max(longest, vector.distance(from, now)), now
-        end, rate)
+  it(
+    "never pop when they are tweened: in frames a quarter as long, the hand moves a quarter as far",
+    function()
+      local function longest_step(name, rate)
+        local world, character = holding("lean", "tea = { follow = 0 },")
+        local from, longest = { character:position("hand.r") }, 0
+        for _, goal in ipairs { 0, 1 } do
+          character:set(name, goal, 1)
+          doll.run(world, 1.2, function()
+            local now = { character:position("hand.r") }
+            longest, from = math.max(longest, vector.distance(from, now)), now
+          end, rate)
+        end
+        return longest
       end
-      return longest
+      for _, name in ipairs { "tea.weight", "tea.ik" } do
+        near({ 4 }, { longest_step(name, 60) / longest_step(name, 240) }, 0.2, name)
+      end
     end
-    for _, name in ipairs { "tea.weight", "tea.ik" } do
-      near({ 4 }, { longest_step(name, 60) / longest_step(name, 240) }, 0.2, name)
-    end
-  end)
+  )
 end)
 
 describe("a clip's own numbers", function()

@@ -19,6 +19,7 @@ tea.numbers = {
 ---@param arm poise.HoldArm
 ---@return table[]
 function tea.steps(arm)
+  -- stylua: ignore
   return {
     -- How far the body has moved from where it stands when idle.
     { "probe", joint = arm.hips, from = arm.idle.hips, into = "hips" },
@@ -34,22 +35,8 @@ function tea.steps(arm)
     { "delay", vector = "sway", seconds = "delay", into = "late_sway" },
 
     -- When you lean, your arms come with you.
-    {
-      "lean",
-      joint = arm.chest,
-      along = arm.up,
-      toward = { 0, 0, 1 },
-      amount = "lean_offset",
-      into = "leaning",
-    },
-    {
-      "lean",
-      joint = arm.chest,
-      along = arm.outward,
-      toward = { 0, 1, 0 },
-      amount = "tilt_offset",
-      into = "tilting",
-    },
+    { "lean", joint = arm.chest, along = arm.up, toward = { 0, 0, 1 }, amount = "lean_offset", into = "leaning" },
+    { "lean", joint = arm.chest, along = arm.outward, toward = { 0, 1, 0 }, amount = "tilt_offset", into = "tilting" },
 
     {
       "sum",
@@ -57,44 +44,21 @@ function tea.steps(arm)
         { vector = arm.position },
         { vector = "posture" },
         { vector = "late_sway", times = "bob" },
-        { vector = "offset" },
-        { vector = "leaning" },
-        { vector = "tilting" },
+        { vector = "offset", times = arm.mirror },
+        { vector = "leaning", times = arm.mirror },
+        { vector = "tilting", times = arm.mirror },
       },
       into = "target",
     },
-    {
-      "sip",
-      head = arm.head,
-      mouth = arm.mouth,
-      rim = "rim",
-      pitch = "pitch",
-      by = "to_mouth",
-      target = "target",
-    },
+    { "sip", head = arm.head, mouth = arm.mouth, rim = "rim", pitch = "pitch", by = "to_mouth", target = "target" },
     { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
 
     -- Take the pose, reach for the target, and level the cup.
     { "overlay", pose = arm.pose, mask = { arm.upper } },
     arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation } or false,
-    {
-      "limb",
-      root = arm.upper,
-      mid = arm.forearm,
-      tip = arm.tip,
-      point = arm.wrist,
-      target = "target",
-      pole = "pole",
-      weight = "ik",
-    },
-    {
-      "level",
-      hand = arm.side,
-      pitch = "pitch",
-      swing = "wrist.swing",
-      twist = "wrist.twist",
-      weight = "level",
-    },
+    { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist,
+      target = "target", pole = "pole", weight = "ik" },
+    { "level", hand = arm.side, pitch = "pitch", swing = "wrist.swing", twist = "wrist.twist", weight = "level" },
   }
 end
 

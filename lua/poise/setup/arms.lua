@@ -23,6 +23,7 @@ local arms = {}
 ---@field up poise.Vector in the chest's own space, when idle
 ---@field outward poise.Vector likewise
 ---@field mouth poise.Vector in the head's own space
+---@field mirror? poise.Vector multiplies an offset that was written for the hold's own `hand`
 ---@field idle { hips: poise.Vector, shoulder: poise.Vector }
 
 ---A vector in character space, in the units and along the axes of a joint's own space.

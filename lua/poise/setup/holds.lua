@@ -110,7 +110,8 @@ local function add_hold(setup, build, hold, side, names)
     and config.hand == side
     and stance.author(setup, build, side, config.pose, schema.below(hold.path, "pose"))
   local arm = authored and arms.describe(setup, side, authored, hand.arm.mouth) or hand.arm
-  local list = sandbox.call_at_load(build, hold.file, hold.steps, schema.with(arm, {}))
+  local mirror = { side == config.hand and 1 or -1, 1, 1 }
+  local list = sandbox.call_at_load(build, hold.file, hold.steps, schema.with(arm, { mirror = mirror }))
   if type(list) ~= "table" then
     error(hold.file .. ": steps: expected it to return a list, got " .. type(list), 0)
   end

@@ -107,7 +107,8 @@ end
 function stance.generate(setup, side)
   local arm, outward = setup.rig.arms[side], stance.OUTWARD[side]
   local pose = idle_with_arm(setup, arm, core.pose(setup.skeleton))
-  local bone, along = arm.upper, vector.unit(vector.add_scaled({ 0, -0.15, 1 }, outward, 0.15))
+  -- An arm with no elbow cannot shorten, so it is held outward, across the way that a twisting torso moves it.
+  local bone, along = arm.upper, vector.unit(vector.add_scaled({ 0, -0.2, 1 }, outward, 0.65))
   if arm.forearm then
     hang_upper_arm(setup, pose, arm, outward)
     bone, along = arm.forearm, AHEAD
