@@ -32,7 +32,13 @@ local function plot(painter, history, title, left, width)
     if last_x then painter:line(last_x, last_y, x, y, color) end
     last_x, last_y, worst = x, y, math.max(worst, sample.tilt)
   end
-  painter:text(("%s %.1f°"):format(title, worst), left + 8, painter.height - GAP - HEIGHT + 5)
+  local top, peak = painter.height - GAP - HEIGHT + 5, ("%.1f°"):format(worst)
+  local peak_left = left + width - 8 - painter.gpu.measure(peak)
+  while title ~= "" and left + 12 + painter.gpu.measure(title) > peak_left do
+    title = title:gsub("[^\128-\191]?[\128-\191]*$", "")
+  end
+  painter:text(title, left + 8, top)
+  painter:text(peak, peak_left, top)
 end
 
 ---@type poise.viewer.Overlay
