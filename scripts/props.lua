@@ -42,14 +42,15 @@ return {
     model = kitchen.tray,
     grip = "palm",
     carry = "tray",
-    attach = { position = { 0, 0.008, -0.105 }, rotation = { 0, 0, 90 } },
+    attach = { position = { -0.13, 0.004, -0.03 }, rotation = { 0, 0, 90 } },
+    other_hand = { position = { 0.13, 0.004, -0.03 }, rotation = { 0, 0, -90 } },
   },
   book = {
     model = oddments.book,
     grip = "clamp",
     attach = { position = { 0, 0.1, -0.055 }, rotation = { 0, -40, 0 } },
   },
-  bowl = { model = kitchen.bowl, grip = "cradle", carry = "tray", attach = { rotation = { 0, 0, 90 } } },
+  bowl = { model = kitchen.bowl, grip = "cradle", carry = "bowl", attach = { rotation = { 0, 0, 90 } } },
   wand = {
     model = oddments.wand,
     grip = "point",

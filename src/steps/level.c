@@ -1,12 +1,16 @@
 /* Turns a wrist so that its grip is upright, or tipped forward by `pitch`, as far as the wrist's limits
- * allow. `up` is the direction in grip space to raise, the thumb's if absent. Angles are in degrees. */
+ * allow. `up` is the direction in grip space to raise, the thumb's if absent, and `toward` is where to.
+ * That leaves its heading to the forearm, unless `by` gives it over to a whole `rotation`. Angles are in
+ * degrees. */
 #include "steps/step.h"
 
 /* The cosine of half of 240 degrees: a twist is followed past half a turn, but not all the way round. */
 #define FURTHEST_TWIST (-0.5f)
 
 typedef struct level_step {
-  int hand, up, pitch, swing, twist, last_twist, weight;
+  int hand, up, toward;
+  bool world; /* whether `toward` is in world space */
+  int pitch, rotation, by, swing, twist, last_twist, weight;
 } level_step;
 
 static versors limit_turn(versors turn, float degrees) {
@@ -40,23 +44,34 @@ static void share_twist(poise_posing *posing, const poise_hand *hand, vec3s axis
   }
 }
 
+/* The grip as it would be on a wrist with no limits. */
+static versors upright(const level_step *step, const poise_run *run, versors grip) {
+  vec3s up = VEC3_UP, toward = VEC3_UP;
+  if (step->up != NO_VALUE) up = vec3_unit_or(run_vector(run, step->up), VEC3_UP);
+  if (step->toward != NO_VALUE) toward = vec3_unit_or(run_vector(run, step->toward), VEC3_UP);
+  if (step->world) toward = quat_rotate(quat_inverse(run->placement->rotation), toward);
+  grip = glms_quat_mul(quat_between(quat_rotate(grip, up), toward), grip);
+
+  float pitch = run->values[step->pitch], by = min_float(run->values[step->by], 1);
+  if (pitch != 0) {
+    vec3s across = vec3_unit_or(glms_vec3_cross(up, VEC3(0, 0, 1)), VEC3(1, 0, 0));
+    grip = glms_quat_mul(grip, quat_about(across, pitch * RADIANS_PER_DEGREE));
+  }
+  if (step->rotation == NO_VALUE || by <= 0) return grip;
+  return quat_nlerp(grip, quat_unit(quat_load(run->values + step->rotation)), by);
+}
+
 static void run_level(const void *data, poise_run *run) {
   const level_step *step = data;
   const poise_hand *hand = &run->hands[step->hand];
   poise_posing *posing = &run->posing;
-  float weight = run_weight(run, step->weight), pitch = run->values[step->pitch];
+  float weight = run_weight(run, step->weight);
   if (weight == 0) return;
 
   versors grip = glms_quat_mul(posing_frame(posing, hand->joint)->rotation, hand->grip_rotation);
   versors straight = glms_quat_mul(posing_frame(posing, hand->forearm)->rotation, hand->straight);
-  vec3s up = vec3_unit_or(run_vector(run, step->up), VEC3_UP);
-  versors upright = glms_quat_mul(quat_between(quat_rotate(grip, up), VEC3_UP), grip);
-  if (pitch != 0) {
-    vec3s across = vec3_unit_or(glms_vec3_cross(up, VEC3(0, 0, 1)), VEC3(1, 0, 0));
-    upright = glms_quat_mul(upright, quat_about(across, pitch * RADIANS_PER_DEGREE));
-  }
 
-  versors bend = glms_quat_mul(quat_inverse(straight), upright);
+  versors bend = glms_quat_mul(quat_inverse(straight), upright(step, run, grip));
   versors twist = continue_twist(quat_twist(bend, hand->axis), hand->axis, &run->values[step->last_twist]);
   versors swing = glms_quat_mul(bend, quat_inverse(twist));
   swing = limit_turn(swing.w < 0 ? quat_scale(swing, -1) : swing, run->values[step->swing]);
@@ -81,8 +96,12 @@ static void run_level(const void *data, poise_run *run) {
 
 static const poise_step_field FIELDS[] = {
     STEP_FIELD(level_step, hand, FIELD_HAND),
-    STEP_FIELD(level_step, up, FIELD_INPUT, 3, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(level_step, up, FIELD_INPUT, 3, WHEN_ABSENT(NO_VALUE)),
+    STEP_FIELD(level_step, toward, FIELD_INPUT, 3, WHEN_ABSENT(NO_VALUE)),
+    STEP_FIELD(level_step, world, FIELD_FLAG),
     STEP_FIELD(level_step, pitch, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
+    STEP_FIELD(level_step, rotation, FIELD_INPUT, 4, WHEN_ABSENT(NO_VALUE)),
+    STEP_FIELD(level_step, by, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ONE)),
     STEP_FIELD(level_step, swing, FIELD_INPUT, 1),
     STEP_FIELD(level_step, twist, FIELD_INPUT, 1),
     STEP_FIELD(level_step, last_twist, FIELD_STATE, 1),

@@ -1,11 +1,16 @@
-/* Moves a wrist's target toward where it must be for the rim of its cup to touch the mouth. */
+/* Moves a wrist's target toward where it must be for the rim of its cup to touch the mouth, and gives
+ * the rotation that the grip must have there. */
 #include "steps/step.h"
+
+/* How far the elbow goes toward lying in line with the hand. Left hanging, it would overbend the wrist. */
+#define ELBOW_LIFT 0.25f
 
 typedef struct sip_step {
   int head;
   int mouth; /* in the head's own space */
   int rim;   /* from the wrist, in the grip frame */
-  int pitch, by, target;
+  int rotation; /* of the grip, before it is tipped toward the face */
+  int pitch, by, target, pole, into;
 } sip_step;
 
 static void run_sip(const void *data, poise_run *run) {
@@ -14,17 +19,24 @@ static void run_sip(const void *data, poise_run *run) {
   if (by == 0) return;
   vec3s mouth = posing_point(&run->posing, step->head, run_vector(run, step->mouth));
   versors tipped = quat_about(VEC3(1, 0, 0), run->values[step->pitch] * RADIANS_PER_DEGREE);
-  vec3s wrist = glms_vec3_sub(mouth, quat_rotate(tipped, run_vector(run, step->rim)));
+  versors grip = glms_quat_mul(tipped, quat_unit(quat_load(run->values + step->rotation)));
+  vec3s wrist = glms_vec3_sub(mouth, quat_rotate(grip, run_vector(run, step->rim)));
+  quat_store(grip, run->values + step->into);
   run_set_vector(run, step->target, vec3_lerp(run_vector(run, step->target), wrist, by));
+  vec3s behind_hand = quat_rotate(grip, VEC3(0, 0, -1));
+  run_set_vector(run, step->pole, vec3_lerp(run_vector(run, step->pole), behind_hand, by * ELBOW_LIFT));
 }
 
 static const poise_step_field FIELDS[] = {
     STEP_FIELD(sip_step, head, FIELD_JOINT),
     STEP_FIELD(sip_step, mouth, FIELD_INPUT, 3),
     STEP_FIELD(sip_step, rim, FIELD_INPUT, 3),
+    STEP_FIELD(sip_step, rotation, FIELD_INPUT, 4),
     STEP_FIELD(sip_step, pitch, FIELD_INPUT, 1, WHEN_ABSENT(VALUE_ZERO)),
     STEP_FIELD(sip_step, by, FIELD_INPUT, 1),
     STEP_FIELD(sip_step, target, FIELD_OUTPUT, 3),
+    STEP_FIELD(sip_step, pole, FIELD_OUTPUT, 3),
+    STEP_FIELD(sip_step, into, FIELD_OUTPUT, 4),
     {0},
 };
 

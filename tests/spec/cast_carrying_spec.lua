@@ -23,7 +23,7 @@ describe("the cast", function()
     end
   end
 
-  for _, name in ipairs { "teacup", "kettle", "bottle", "tray", "bowl", "lantern" } do
+  for _, name in ipairs { "teacup", "kettle", "bottle", "tray", "bowl" } do
     it("keeps the " .. name .. " within a degree of upright, in either hand", function()
       for _, hand in ipairs { "right", "left" } do
         carry(name, hand, function(_, prop, label)

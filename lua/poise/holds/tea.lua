@@ -50,15 +50,17 @@ function tea.steps(arm)
       },
       into = "target",
     },
-    { "sip", head = arm.head, mouth = arm.mouth, rim = "rim", pitch = "pitch", by = "to_mouth", target = "target" },
     { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
+    { "sip", head = arm.head, mouth = arm.mouth, rim = "rim", rotation = arm.sipping, pitch = "pitch",
+      by = "to_mouth", target = "target", pole = "pole", into = "at_lips" },
 
     -- Take the pose, reach for the target, and level the cup.
     { "overlay", pose = arm.pose, mask = { arm.upper } },
     arm.rotation and { "pin", joint = arm.upper, within = arm.chest, rotation = arm.rotation } or false,
     { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist,
       target = "target", pole = "pole", weight = "ik" },
-    { "level", hand = arm.side, pitch = "pitch", swing = "wrist.swing", twist = "wrist.twist", weight = "level" },
+    { "level", hand = arm.side, pitch = "pitch", rotation = "at_lips", by = "to_mouth",
+      swing = "wrist.swing", twist = "wrist.twist", weight = "level" },
   }
 end
 

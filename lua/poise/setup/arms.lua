@@ -23,8 +23,9 @@ local arms = {}
 ---@field up poise.Vector in the chest's own space, when idle
 ---@field outward poise.Vector likewise
 ---@field mouth poise.Vector in the head's own space
+---@field sipping poise.Quat of the grip, at the mouth
 ---@field mirror? poise.Vector multiplies an offset that was written for the hold's own `hand`
----@field idle { hips: poise.Vector, shoulder: poise.Vector }
+---@field idle { hips: poise.Vector, chest: poise.Vector, shoulder: poise.Vector }
 
 ---A vector in character space, in the units and along the axes of a joint's own space.
 ---@param setup poise.Setup
@@ -72,7 +73,8 @@ function arms.describe(setup, side, pose, mouth)
     up = quat.rotate(from_chest, { 0, 1, 0 }),
     outward = quat.rotate(from_chest, stance.OUTWARD[side]),
     mouth = mouth,
-    idle = { hips = setup:position(pose, hips), shoulder = setup:position(pose, arm.upper) },
+    sipping = stance.SIPPING[side],
+    idle = { hips = setup:position(pose, hips), chest = setup:position(pose, chest), shoulder = setup:position(pose, arm.upper) },
   }
 end
 

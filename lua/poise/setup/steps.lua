@@ -66,7 +66,8 @@ local function declare(scope, name, width)
   if type(name) ~= "string" then error("expected a name for the result", 0) end
   local known = scope.names[name]
   local own = scope.stage.name .. ": " .. name
-  if known and (known.name ~= own or known.width ~= width) then error(('"%s" is taken'):format(name), 0) end
+  if known and known.name ~= own then error(('"%s" is given to the hold: choose another name'):format(name), 0) end
+  if known and known.width ~= width then error(('"%s" is %s already'):format(name, SHAPES[known.width]), 0) end
   scope.names[name] = known or scope.program:output(own, width)
   return scope.names[name]
 end
@@ -92,6 +93,28 @@ function READERS.mask(scope, given)
   return type(given) == "table" and core.mask(scope.skeleton, given) or given
 end
 
+---@param of poise.Type
+---@param given any
+---@return any
+local function checked(of, given)
+  local problems = {}
+  local clean = schema.check(of, given, problems)
+  if problems[1] then error(problems[1].message, 0) end
+  return clean
+end
+
+function READERS.flag(_, given)
+  return checked(schema.boolean(), given)
+end
+
+function READERS.floats(_, given)
+  return checked(schema.vector(), given)
+end
+
+function READERS.pose(_, given)
+  return getmetatable(given) == "poise.pose" and given or error("expected a pose, such as arm.pose", 0)
+end
+
 function READERS.script(scope, given)
   if type(given) ~= "function" then error("expected a function", 0) end
   table.insert(scope.program.scripts, { action = given, names = scope.names, file = scope.stage.file })
@@ -111,7 +134,8 @@ local function read_fields(scope, given, fields)
       error(field.name .. ": missing", 0)
     elseif reader and (value ~= nil or field.type == "state") then
       local succeeded, result = pcall(reader, scope, value, field)
-      value = succeeded and result or error(field.name .. ": " .. result, 0)
+      if not succeeded then error(field.name .. ": " .. result, 0) end
+      value = result
     end
     read[field.name] = value
   end
@@ -127,11 +151,9 @@ function READERS.list(scope, given, field)
   if type(given) ~= "table" then error("expected a list", 0) end
   local items = {}
   for i, item in ipairs(given) do
-    items[i] = read_fields(
-      scope,
-      type(item) == "table" and item or error("expected a list of tables", 0),
-      field.fields
-    )
+    if type(item) ~= "table" then error("expected a list of tables", 0) end
+    local succeeded, result = pcall(read_fields, scope, item, field.fields)
+    items[i] = succeeded and result or error(i .. ": " .. result, 0)
   end
   return items
 end
@@ -141,10 +163,13 @@ end
 ---@param step any
 ---@return table
 local function spell_out(scope, step)
+  if step == nil then error("it is nil: write false to leave a step out", 0) end
   if type(step) == "function" then step = { step } end
   if type(step) ~= "table" then error("expected a table or a function, got " .. type(step), 0) end
   if type(step[1]) ~= "function" then return step end
-  if step.into then declare(scope, step.into, 3) end
+  for _, name in ipairs(type(step.into) == "table" and step.into or { step.into }) do
+    declare(scope, name, 3)
+  end
   local call = schema.with(step, { "call", script = step[1], pose = core.pose(scope.skeleton) })
   call.into = nil
   return call
@@ -174,9 +199,9 @@ function steps.add(program, skeleton, stage, list)
   local scope =
     { program = program, skeleton = skeleton, stage = stage, names = stage.names or {}, counts = {} }
   local read = {}
-  for i, step in ipairs(list) do
-    if step then
-      local succeeded, result = pcall(read_step, scope, step)
+  for i = 1, #schema.keys(list) do
+    if list[i] ~= false then
+      local succeeded, result = pcall(read_step, scope, list[i])
       read[#read + 1] = succeeded and result
         or error(("%s: step %d: %s"):format(stage.file or stage.name, i, result), 0)
     end

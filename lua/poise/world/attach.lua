@@ -1,5 +1,6 @@
 -- How a kind of prop lies in a hand. Results are within the grip frame, in world units.
 local quat = require "poise.quat"
+local stance = require "poise.setup.stance"
 local vector = require "poise.vector"
 
 local attach = {}
@@ -66,14 +67,15 @@ end
 
 ---@param kind poise.PropKind
 ---@param held poise.Frame
+---@param side string
 ---@return poise.Vector
-local function highest_and_nearest(kind, held)
-  local best
+local function highest_and_nearest(kind, held, side)
+  local toward_lips, best = quat.rotate(quat.inverse(stance.SIPPING[side]), { 0, 4, -1 }), nil
   for _, mesh in ipairs(kind.model and kind.model.meshes or {}) do
     local vertices = mesh:deform(kind.pose)
     for i = 1, vertices:count(), math.ceil(math.max(vertices:count(), 1) / SAMPLES_A_MESH) do
       local point = place(kind, held, { vertices:position(i) })
-      if not best or 4 * point[2] - point[3] > 4 * best[2] - best[3] then best = point end
+      if not best or vector.dot(point, toward_lips) > vector.dot(best, toward_lips) then best = point end
     end
   end
   return best or { 0, 0, 0 }
@@ -87,7 +89,7 @@ local rims = setmetatable({}, { __mode = "k" })
 ---@return poise.Vector
 function attach.rim(kind, side)
   rims[kind] = rims[kind] or {}
-  rims[kind][side] = rims[kind][side] or highest_and_nearest(kind, attach.prop(kind, side))
+  rims[kind][side] = rims[kind][side] or highest_and_nearest(kind, attach.prop(kind, side), side)
   return rims[kind][side]
 end
 
