@@ -6,8 +6,14 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
-enum { MOST_JOBS = sizeof((bench_row){0}).jobs / sizeof(bench_job), MOST_ROWS = 256, LEAST_TURNS = 10 };
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+enum { MOST_JOBS = sizeof((bench_row){0}).jobs / sizeof(bench_job), MOST_ROWS = 256, LEAST_TURNS = 20 };
 
 #define TURN_SECONDS 0.002
 #define ROW_SECONDS 0.6
@@ -27,6 +33,11 @@ void *bench_made(void *object, const poise_error *error) {
   exit(EXIT_FAILURE);
 }
 
+void *bench_allocate(size_t count, size_t size) {
+  size_t bytes = (count * size / 64 + 1) * 64;
+  return memset(bench_made(aligned_alloc(64, bytes), &(poise_error){"out of memory"}), 0, bytes);
+}
+
 void bench_agree(const char *what, const float *ours, const float *theirs, size_t count, float tolerance) {
   for (size_t i = 0; i < count; i++) {
     if (fabsf(ours[i] - theirs[i]) <= tolerance) continue;
@@ -35,48 +46,66 @@ void bench_agree(const char *what, const float *ours, const float *theirs, size_
   }
 }
 
-static result *add_result(const bench_subject *subject, const bench_row *row) {
-  result *next = result_count < MOST_ROWS ? &results[result_count++] : NULL;
-  next = bench_made(next, &(poise_error){"too many rows"});
-  *next = (result){.subject = subject->name, .row = *row};
-  return next;
-}
-
 static int job_count(const bench_row *row) {
   int count = 1;
-  while (count < MOST_JOBS && row->jobs[count].run) count++;
+  while (count < MOST_JOBS && row->jobs[count].name) count++;
   return count;
 }
 
-static double seconds_a_run(const bench_job *job, void *state, long runs) {
-  double start = poise_clock();
-  for (long i = 0; i < runs; i++) job->run(state);
-  return (poise_clock() - start) / (double)runs;
+void bench_figures(const bench_subject *subject, const bench_row *row, const double *values) {
+  result *next = result_count < MOST_ROWS ? &results[result_count++] : NULL;
+  next = bench_made(next, &(poise_error){"too many rows"});
+  *next = (result){.subject = subject->name, .row = *row};
+  memcpy(next->values, values, job_count(row) * sizeof *values);
 }
 
-void bench_time(const bench_subject *subject, const bench_row *row) {
+/* Rivals get this help. poise leaves the CPU's mode as its host set it. */
+static void flush_denormals(bool on) {
+#ifdef __SSE__
+  enum { RESULTS_AND_INPUTS = 0x8040 };
+  _mm_setcsr(on ? _mm_getcsr() | RESULTS_AND_INPUTS : _mm_getcsr() & ~RESULTS_AND_INPUTS);
+#else
+  (void)on;
+#endif
+}
+
+/* Processor time leaves out other programs' turns. Only with several threads is the clock's time less. */
+static double seconds_a_run(const bench_row *row, int job, size_t size, long runs) {
+  flush_denormals(job > 0);
+  clock_t used = clock();
+  double start = poise_clock();
+  for (long i = 0; i < runs; i++) row->jobs[job].run((char *)row->state + job * size);
+  flush_denormals(false);
+  return fmin(poise_clock() - start, (double)(clock() - used) / CLOCKS_PER_SEC) / (double)runs;
+}
+
+void bench_time_each(const bench_subject *subject, const bench_row *row, size_t size) {
   double best[MOST_JOBS];
   int count = job_count(row);
-  for (int i = 0; i < count; i++) best[i] = seconds_a_run(&row->jobs[i], row->state, 1);
+  for (int i = 0; i < count; i++) best[i] = seconds_a_run(row, i, size, 1);
   double end = poise_clock() + ROW_SECONDS;
   for (int turn = 0; turn < LEAST_TURNS || poise_clock() < end; turn++) {
     for (int i = 0; i < count; i++) {
       long runs = 1 + (long)(TURN_SECONDS / fmax(best[i], 1e-9));
-      best[i] = fmin(best[i], seconds_a_run(&row->jobs[i], row->state, runs));
+      best[i] = fmin(best[i], seconds_a_run(row, i, size, runs));
     }
   }
-  result *out = add_result(subject, row);
-  for (int i = 0; i < count; i++) out->values[i] = best[i] * row->per_second;
+  for (int i = 0; i < count; i++) best[i] *= row->per_second;
+  bench_figures(subject, row, best);
+}
+
+void bench_time(const bench_subject *subject, const bench_row *row) {
+  bench_time_each(subject, row, 0);
 }
 
 void bench_figure(const bench_subject *subject, const char *name, double value, const char *unit) {
-  add_result(subject, &(bench_row){.name = name, .unit = unit})->values[0] = value;
+  bench_figures(subject, &(bench_row){.name = name, .unit = unit}, &value);
 }
 
 static void print_table(void) {
-  printf("%-16s %-36s %10s %-16s %s\n", "model", "row", "poise", "", "rivals (times as long)");
+  printf("%-16s %-40s %10s %-16s %s\n", "model", "row", "poise", "", "rivals (times as long)");
   for (const result *it = results; it < results + result_count; it++) {
-    printf("%-16s %-36s %10.2f %-16s", it->subject, it->row.name, it->values[0], it->row.unit);
+    printf("%-16s %-40s %10.2f %-16s", it->subject, it->row.name, it->values[0], it->row.unit);
     for (int i = 1; i < job_count(&it->row); i++) {
       printf(" %s %.2f (%.2fx)", it->row.jobs[i].name, it->values[i], it->values[i] / it->values[0]);
     }

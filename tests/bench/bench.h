@@ -3,20 +3,17 @@
 #ifndef POISE_TESTS_BENCH_H
 #define POISE_TESTS_BENCH_H
 
-#include <poise/model.h>
+#include "bench/subject.h"
 
 /* Each has a bench_NAME in NAME.c, which runs once for each subject. */
 #define BENCH_SECTIONS(X)                                                                                    \
+  X(frames)                                                                                                  \
+  X(sampling)                                                                                                \
+  X(worlds)                                                                                                  \
+  X(clips)                                                                                                   \
   X(skinning)                                                                                                \
   X(capes)                                                                                                   \
   X(loading)
-
-/* A third-party character. */
-typedef struct bench_subject {
-  const char *name, *path;
-  const poise_model_parts *model;
-  const poise_clip *walk, *run;
-} bench_subject;
 
 #define BENCH_DECLARE(name) void bench_##name(const bench_subject *subject);
 BENCH_SECTIONS(BENCH_DECLARE)
@@ -37,8 +34,14 @@ typedef struct bench_row {
 /* The jobs take short turns, so that a busy machine slows them alike, and each is judged by its best. */
 void bench_time(const bench_subject *subject, const bench_row *row);
 
+/* The same, where the row's state is an array with an item of `size` bytes for each job. */
+void bench_time_each(const bench_subject *subject, const bench_row *row, size_t size);
+
 /* A row that is not timed here, such as a size. */
 void bench_figure(const bench_subject *subject, const char *name, double value, const char *unit);
+
+/* The same, with a value for each job of `row`, which need only have names. */
+void bench_figures(const bench_subject *subject, const bench_row *row, const double *values);
 
 /* Prints every row so far. */
 void bench_report(bool json);
@@ -48,5 +51,9 @@ void bench_agree(const char *what, const float *ours, const float *theirs, size_
 
 /* `object`, unless it is NULL. */
 void *bench_made(void *object, const poise_error *error);
+
+/* Zeroed, on a cache line of its own. Free it with `free`. */
+void *bench_allocate(size_t count, size_t size);
+#define BENCH_ALLOCATE(type, count) ((type *)bench_allocate(count, sizeof(type)))
 
 #endif

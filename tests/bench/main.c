@@ -1,8 +1,6 @@
 /* bench DATA [--json] [SECTION] */
 #include "bench/bench.h"
 
-#include "base/error.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -15,36 +13,21 @@ static const struct section {
 #define BENCH_ENTRY(name) {#name, bench_##name},
     BENCH_SECTIONS(BENCH_ENTRY)};
 
-static const struct character {
-  const char *name, *file, *walk, *run;
-} characters[] = {
-    {"kaykit-knight", "Knight.glb", "Walking_A", "Running_A"},
-    {"quaternius-ual", "AnimationLibrary_Godot_Standard.gltf", "Walk_Loop", "Jog_Fwd_Loop"},
+static const bench_character characters[] = {
+    {"kaykit-knight", "Knight.glb", "Walking_A", "Running_A", {"upperarm.r", "lowerarm.r", "wrist.r"}},
+    {"quaternius-ual",
+     "AnimationLibrary_Godot_Standard.gltf",
+     "Walk_Loop",
+     "Jog_Fwd_Loop",
+     {"DEF-upper_arm.R", "DEF-forearm.R", "DEF-hand.R"}},
 };
 
-static const poise_clip *find_clip(const poise_model_parts *model, const char *name) {
-  for (int i = 0; i < model->clip_count; i++) {
-    const char *own = poise_clip_name(model->clips[i]);
-    if (own && strcmp(own, name) == 0) return model->clips[i];
-  }
-  poise_error error;
-  poise_report(&error, "no clip %s", name);
-  return bench_made(NULL, &error);
-}
-
-static void run_sections(const char *data, const struct character *character, const struct section *only) {
-  char path[4096];
-  snprintf(path, sizeof path, "%s/characters/%s/%s", data, character->name, character->file);
-  poise_context context = poise_default_context();
-  poise_error error;
-  poise_model *model = bench_made(poise_model_load(&context, path, NULL, &error), &error);
-  const poise_model_parts *parts = poise_model_describe(model);
-  bench_subject subject = {character->name, path, parts, find_clip(parts, character->walk),
-                           find_clip(parts, character->run)};
+static void run_sections(const char *data, const bench_character *character, const struct section *only) {
+  bench_subject *subject = subject_load(data, character);
   for (size_t i = 0; i < COUNT(sections); i++) {
-    if (!only || only == &sections[i]) sections[i].run(&subject);
+    if (!only || only == &sections[i]) sections[i].run(subject);
   }
-  poise_release(model);
+  poise_release(subject);
 }
 
 static const struct section *find_section(const char *name) {

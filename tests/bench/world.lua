@@ -1,0 +1,33 @@
+-- The crowd of worlds.c: each character is midway through a long fade between two clips, and holds tea.
+local poise = require "poise"
+
+local FADE = 1e6
+
+-- `parts` has { clip, time, clip, time } for each character. Returns the world and its update.
+return function(model, parts, blend, threads)
+  local files = { ["bench/characters/subject.lua"] = ("return { model = %q }"):format(model) }
+  local folders = { bench = { "characters" }, ["bench/characters"] = { "subject.lua" } }
+  local world = assert(poise.world("bench", {
+    threads = threads,
+    list = function(folder)
+      return folders[folder]
+    end,
+    read = function(path)
+      if path:sub(1, 1) ~= "/" then return files[path] end
+      local file = assert(io.open(path, "rb"))
+      local bytes = file:read("*a")
+      file:close()
+      return bytes
+    end,
+  }))
+  for _, part in ipairs(parts) do
+    local character = world:spawn("subject")
+    character:play(part[1], { time = part[2], fade = 0 })
+    character:play(part[3], { time = part[4], fade = FADE, restart = true })
+    character:hold("teacup", { fade = 0 })
+  end
+  world:update(blend * FADE)
+  return world, function(dt)
+    world:update(dt)
+  end
+end

@@ -1,0 +1,95 @@
+#include "support/sample.h"
+
+#include "gltf/reader.h"
+#include "math/vector.h"
+
+static const poise_clip_def *read_keys(gltf_reader *reader) {
+  poise_clip_def *keys = ALLOCATE(reader, poise_clip_def, reader->animations.count, reader->error);
+  if (!keys || !gltf_read_skeleton(reader)) return NULL;
+  for (int i = 0; i < reader->animations.count; i++) {
+    if (!gltf_read_animation(reader, reader->animations.items[i], reader, &keys[i])) return NULL;
+  }
+  return keys;
+}
+
+const poise_model_parts *sample_load(void *owner, const char *path, const poise_clip_def **keys,
+                                     poise_error *error) {
+  poise_context context = poise_default_context();
+  gltf_reader *reader = gltf_open(&context, path, NULL, error);
+  *keys = reader ? read_keys(reader) : NULL;
+  poise_model *model = *keys ? poise_model_load(&context, path, NULL, error) : NULL;
+  bool kept = model && poise_keep(owner, model, error) && poise_keep(owner, reader, error);
+  poise_release(model);
+  poise_release(reader);
+  return kept ? poise_model_describe(model) : NULL;
+}
+
+/* Linear keys by slerp, as glTF defines, with none of a clip's own code. */
+static void sample_channel(const poise_channel_def *channel, float time, poise_pose *pose) {
+  int key = 0, width = channel->property == POISE_ROTATION ? 4 : 3;
+  while (key + 1 < channel->key_count && channel->times[key + 1] <= time) key++;
+  const float *from = channel->values + key * width, *to = from;
+  double t = 0, cosine = 0;
+  if (channel->interpolation == POISE_LINEAR && key + 1 < channel->key_count && time > channel->times[key]) {
+    to += width;
+    t = (time - channel->times[key]) / (channel->times[key + 1] - channel->times[key]);
+  }
+  for (int i = 0; i < width; i++) cosine += (double)from[i] * to[i];
+  double angle = channel->property == POISE_ROTATION ? acos(fmin(fabs(cosine), 1)) : 0;
+  double of_from = angle > 0 ? sin((1 - t) * angle) : 1 - t, of_to = angle > 0 ? sin(t * angle) : t;
+  if (channel->property == POISE_ROTATION && cosine < 0) of_to = -of_to;
+
+  float value[4], *parts[3] = {NULL};
+  for (int i = 0; i < width; i++) value[i] = (float)(from[i] * of_from + to[i] * of_to);
+  parts[channel->property] = value;
+  poise_pose_set(pose, channel->joint, parts[0], parts[1], parts[2]);
+}
+
+static void sample_keys(const poise_clip_def *keys, float time, poise_pose *pose) {
+  poise_pose_reset(pose);
+  for (int i = 0; i < keys->channel_count; i++) {
+    if (keys->channels[i].property != POISE_MORPHS) sample_channel(&keys->channels[i], time, pose);
+  }
+}
+
+static float joint_gap(const poise_model_parts *model, poise_pose *a, poise_pose *b) {
+  float widest = 0;
+  for (int joint = 0; joint < poise_skeleton_count(model->skeleton); joint++) {
+    vec3s in_a, in_b;
+    poise_pose_position(a, joint, in_a.raw);
+    poise_pose_position(b, joint, in_b.raw);
+    widest = max_float(widest, glms_vec3_distance(in_a, in_b));
+  }
+  return widest;
+}
+
+static float vertex_gap(const poise_mesh *mesh, poise_pose *a, poise_pose *b) {
+  int count = poise_mesh_describe(mesh)->vertex_count;
+  poise_vertex *in_a = malloc(sizeof *in_a * 2 * count), *in_b = in_a + count;
+  poise_mesh_deform(mesh, a, in_a, sizeof *in_a);
+  poise_mesh_deform(mesh, b, in_b, sizeof *in_b);
+  float widest = 0;
+  for (int i = 0; i < count; i++)
+    widest = max_float(widest, glms_vec3_distance2(vec3_load(in_a[i].position), vec3_load(in_b[i].position)));
+  free(in_a);
+  return sqrtf(widest);
+}
+
+float sample_clip_error(const poise_model_parts *model, const poise_clip_def *keys, float rate) {
+  poise_error error;
+  poise_pose *packed = poise_pose_create(model->skeleton, &error);
+  poise_pose *exact = poise_pose_create(model->skeleton, &error);
+  float worst = 0;
+  for (int i = 0; i < model->clip_count; i++) {
+    for (int frame = 0; (float)frame <= poise_clip_duration(model->clips[i]) * rate; frame++) {
+      poise_pose_sample(packed, model->clips[i], (float)frame / rate);
+      sample_keys(&keys[i], (float)frame / rate, exact);
+      worst = max_float(worst, joint_gap(model, packed, exact));
+      for (int mesh = 0; mesh < model->mesh_count; mesh++)
+        worst = max_float(worst, vertex_gap(model->meshes[mesh], packed, exact));
+    }
+  }
+  poise_release(packed);
+  poise_release(exact);
+  return worst;
+}
