@@ -35,7 +35,7 @@ pictures.describe("the window", function()
     support.near({ 0.8 }, { dragged }, 0.04)
     assert.equal("true", reported "untouched before saving")
     assert.equal(
-      doll.setup(SETTINGS:format(("%.2g"):format(dragged))),
+      doll.setup(SETTINGS:format(("%.3g"):format(dragged))),
       support.read(folder .. "/characters/doll.lua")
     )
   end)

@@ -1,4 +1,5 @@
 -- What the overlays share.
+local hands = require "poise.world.hands"
 local quat = require "poise.quat"
 
 local common = {}
@@ -23,12 +24,13 @@ end
 ---Those of them that are meant to be carried level.
 ---@param stage poise.viewer.Stage
 ---@return poise.Prop[]
-function common.cups(stage)
-  local cups = {}
+function common.levelled(stage)
+  local levelled = {}
   for _, prop in ipairs(common.held(stage)) do
-    if prop:kind().config.carry == "tea" then cups[#cups + 1] = prop end
+    local hold = hands.hold_in(prop:holder())
+    if hold and hold.names.level then levelled[#levelled + 1] = prop end
   end
-  return cups
+  return levelled
 end
 
 ---@param prop poise.Prop

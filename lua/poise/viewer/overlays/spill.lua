@@ -4,7 +4,7 @@ local poise = require "poise"
 local shapes = require "poise.shapes"
 local vector = require "poise.vector"
 
-local DROPS = 96
+local DROPS = 90
 local RATE = 45 -- drops a second from a cup that is well tipped
 local GRAVITY = 40 -- in cup widths, so that a model of any scale spills alike
 local DRYING = 1.4 -- seconds
@@ -16,7 +16,7 @@ local function make_drops()
   for i = 1, DROPS do
     joints[i] = { name = tostring(i) }
     local outline = { { 0, -1 }, { 0.87, -0.5 }, { 0.87, 0.5 }, { 0, 1 } }
-    balls[i] = shapes.lathe(outline, 6):paint("#a8531c"):bind(tostring(i))
+    balls[i] = shapes.lathe(outline, 8):paint("#a8531c"):bind(tostring(i))
   end
   return shapes.join(balls):mesh(poise.skeleton(joints), "drops")
 end
@@ -81,8 +81,8 @@ return {
 
   step = function(memory, stage, dt)
     memory.drops = memory.drops or {}
-    for _, cup in ipairs(common.cups(stage)) do
-      pour(memory, cup, dt)
+    for _, cup in ipairs(common.held(stage)) do
+      if cup:kind().config.carry == "tea" then pour(memory, cup, dt) end
     end
     for i, drop in pairs(memory.drops) do
       if drop.landed then

@@ -43,16 +43,16 @@ end
 
 ---@type poise.viewer.Overlay
 return {
-  summary = "A plot of each cup's tilt, with its peak",
+  summary = "A plot of the tilt of each prop that is carried level, with its peak",
 
   step = function(memory, stage)
-    for _, cup in ipairs(common.cups(stage)) do
+    for _, cup in ipairs(common.levelled(stage)) do
       common.remember(memory, cup, { time = stage.time, tilt = common.tilt(cup) }, SECONDS)
     end
   end,
 
   draw = function(memory, stage, canvas)
-    local cups = common.cups(stage)
+    local cups = common.levelled(stage)
     canvas:paint(function(painter)
       local pitch = math.min(WIDEST, (painter.width - GAP) / #cups)
       for i, cup in ipairs(cups) do

@@ -32,7 +32,7 @@ end
 ---@param span number
 ---@return string
 local function format_for(of, span)
-  local digits = of.whole and 0 or math.max(0, math.ceil(2 - math.log(span, 10)))
+  local digits = of.whole and 0 or math.max(0, math.ceil(2.5 - math.log(span, 10)))
   return "%." .. math.min(digits, 6) .. "f"
 end
 
