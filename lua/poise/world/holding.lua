@@ -57,7 +57,7 @@ function Character:hold(prop, options)
   options = arguments.check(HOLD, options, "options")
   if not is_new then check_prop(self, prop) end
   local kind = type(prop) == "string" and arguments.named(self.world.definitions.props, prop, "prop")
-    or prop:kind()
+    or (prop --[[@as poise.Prop]]):kind()
   local side = options.hand or usual_hand(setup, kind.config.carry)
   check_arm(setup, side)
 
