@@ -9,6 +9,9 @@
 /* Frames that should add up to a move's time fall short of it by their rounding. */
 static const double INSTANT = 1e-6;
 
+/* One absurd frame must not leave the clock too coarse to time the moves after it. */
+static const double LONGEST_FRAME = 1e6;
+
 /* Seconds for a bounce to die out under another cape, which is sooner than that cape's cloth arrives. */
 static const double PRESS_TIME = 0.05;
 
@@ -109,8 +112,9 @@ static void prepare(poise_cape *cape, double dt) {
 }
 
 int poise_field_advance(poise_field *field, double dt) {
-  field->state.time += dt;
   if (!field->awake) return 0;
+  dt = fmin(dt, LONGEST_FRAME);
+  field->state.time += dt;
   poise_cape *cape;
   for (int slot = 0; (cape = field_next(field, &slot));) {
     swing(cape, play_moves(cape), dt);
@@ -135,7 +139,7 @@ int poise_field_advance(poise_field *field, double dt) {
 void poise_field_finish(poise_field *field) {
   poise_cape *cape;
   for (int slot = 0; (cape = field_next(field, &slot));) {
-    cape->move_count = 0;
+    cape->move_count = cape->state.growing = 0;
     cape->state.front = last_edge_reached(cape);
     cape->state.spring = (cape_spring){0};
     leave_cells(cape);

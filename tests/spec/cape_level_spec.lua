@@ -184,6 +184,15 @@ describe("a level of capes", function()
     end
   end)
 
+  it("goes back to a mark that was made while a cape had still to grow", function()
+    local world = capes.world()
+    local cape = assert(world:cape("royal", line(0, 0, 2)))
+    assert(cape:grow(0, 1))
+    assert(world:undo(world:mark()))
+    assert.same({ { 0, 0 }, { 0, -1 }, { 0, -2 } }, cape:state().cells)
+    near({ 3 }, { cape:path():length() })
+  end)
+
   it("loads from its capes' states, in any order, to the bit", function()
     local world = tangle()
     play(world, 3)

@@ -71,6 +71,16 @@ describe("a cape", function()
     assert.is_true(pictures[1] == pictures[2])
   end)
 
+  it("still times its moves after an absurdly long frame", function()
+    local world = capes.world()
+    local cape = assert(world:cape("royal", line(0, 0, 1)))
+    assert(cape:move_to(0, 1))
+    world:update(1e30)
+    assert(cape:move_to(0, 2))
+    world:update(0.125)
+    near({ 0, 1 }, flat_point(cape:path(), 0))
+  end)
+
   it("has its wearer walk while it moves, and leaves other clips alone at rest", function()
     local world = capes.world '{ clips = { move = "run" } }'
     local cape, page = capes.worn(world, line(0, 0, 2))

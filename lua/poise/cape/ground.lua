@@ -31,11 +31,27 @@ function ground.sampled(height, budget)
   end)
 end
 
+---@param height number
+---@return poise.core.Memo
+function ground.constant(height)
+  return core.memo(function()
+    return height
+  end)
+end
+
+local flats = setmetatable({}, { __mode = "k" })
+
 ---@return poise.core.Memo
 function ground.flat()
-  return core.memo(function()
-    return 0
-  end)
+  local flat = ground.constant(0)
+  flats[flat] = true
+  return flat
+end
+
+---@param sampled poise.core.Memo
+---@return boolean
+function ground.is_flat(sampled)
+  return flats[sampled] == true
 end
 
 return ground

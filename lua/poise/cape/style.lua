@@ -1,6 +1,8 @@
 -- One script's rules over one ground. The rules run here, and C keeps their answers.
 local answers = require "poise.cape.answers"
 local core = require "poise.core"
+local grounds = require "poise.cape.ground"
+local stock = require "poise.cape.stock"
 local wardrobe = require "poise.cape.wardrobe"
 
 local style = {}
@@ -106,9 +108,11 @@ local function slope_memo(script, ground)
     local y, message = ground:height(x, z)
     return y or error(message, 0)
   end
+  local slope = script.rules.slope
+  if slope == stock.slope and grounds.is_flat(ground) then return grounds.constant(slope(0, 0, height)) end
   return core.memo(function(i, j)
     local x, z = i / core.NODES_PER_CELL, j / core.NODES_PER_CELL
-    local y, cause = answers.number(script.budget, script.rules.slope, x, z, height)
+    local y, cause = answers.number(script.budget, slope, x, z, height)
     return y, cause and ("%s: slope %s: %s"):format(script.file, answers.place(x, z), cause)
   end)
 end
