@@ -102,29 +102,20 @@ static double start_time(const poise_cape *cape, float rise) {
   return fmax(start, last.start + last.duration);
 }
 
-static void reorder(cape_visit *visit, double order) {
-  poise_error unused; /* its cell has just made room for it */
-  poise_stack_remove(visit);
-  visit->order = order;
-  poise_stack_insert(visit, &unused);
-}
-
 /* Appends the visit to `to`, which the caller takes back if this fails. */
 static bool enter(poise_cape *cape, poise_cell to, const poise_oracle *oracle, float *rise,
                   poise_error *error) {
   cape_visit *from = cape_lead(cape);
-  double clock = cape->field->state.clock;
-  cape_visit visit = {.cell = to, .heading = cell_minus(to, from->cell), .order = clock + 2};
+  cape_visit visit = {.cell = to, .heading = cell_minus(to, from->cell)};
 
-  /* Cloth may have been laid over the cell that leads. The cape comes out on top of that, unless the same
-   * holds it down from behind: then it carries on underneath, as though it had moved first. */
-  bool covered = poise_visit_covered(from), held_down = covered && poise_visit_covered(from->behind);
-  if (held_down) visit.order = from->order + 0x1p-16;
+  /* If cloth has been laid over the cell that leads, the cape carries on as though it had moved first.
+   * Coming out on top could put each of two capes above the other. */
+  visit.order = poise_visit_covered(from) ? from->order + 0x1p-16 : cape->field->state.clock + 1;
   if (!poise_cape_push_visit(cape, &visit, error)) return false;
   if (!poise_visit_lay(from, oracle, error) || !poise_visit_lay(from->ahead, oracle, error)) return false;
   if (!poise_stack_insert(from->ahead, error)) return false;
-  if (covered && !held_down) reorder(from, clock + 1);
-  return poise_stack_admit(cape, cape->visit_count - 1, from->above || covered, oracle, rise, error);
+  bool under = from->above || from->ahead->above;
+  return poise_stack_admit(cape, cape->visit_count - 1, under, oracle, rise, error);
 }
 
 bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_oracle *oracle,
@@ -134,18 +125,16 @@ bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_ora
   if (grow && !poise_cape_push_segment(cape, NULL, error)) return false;
 
   cape_visit *from = cape_lead(cape);
-  double order = from->order;
   float rise;
   if (!enter(cape, to, oracle, &rise, error)) {
     if (from->ahead) poise_cape_pop_visit(cape);
-    if (from->order != order) reorder(from, order);
     if (grow) poise_release(cape->segments[--cape->count].vertices);
     poise_stack_solve(cape->field);
     return false;
   }
   from->left_at = start_time(cape, rise);
   cape->moves[cape->move_count++] = (cape_move){from->left_at, cape->style->motion.move_time, grow};
-  cape->field->state.clock += 2;
+  cape->field->state.clock++;
   cape->field->awake = true;
   cape->state.worn = true;
   cape->state.growing += grow;
