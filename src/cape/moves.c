@@ -102,15 +102,22 @@ static double start_time(const poise_cape *cape, float rise) {
   return fmax(start, last.start + last.duration);
 }
 
+/* A move is the latest thing to happen, unless another cape has come over the cell that leads. Going on top
+ * then could put each above the other, so it carries on as though it had moved first. */
+static double next_order(const cape_visit *from, poise_cell to) {
+  const double moment = 0x1p-16;
+  double order = poise_visit_covered(from) ? from->order + moment : from->cape->field->state.clock + 1;
+  for (const cape_visit *over = from->above; over; over = over->above) {
+    if (over->behind && cell_equal(over->behind->cell, to)) order = fmin(order, over->behind->order - moment);
+  }
+  return order;
+}
+
 /* Appends the visit to `to`, which the caller takes back if this fails. */
 static bool enter(poise_cape *cape, poise_cell to, const poise_oracle *oracle, float *rise,
                   poise_error *error) {
   cape_visit *from = cape_lead(cape);
-  cape_visit visit = {.cell = to, .heading = cell_minus(to, from->cell)};
-
-  /* If cloth has been laid over the cell that leads, the cape carries on as though it had moved first.
-   * Coming out on top could put each of two capes above the other. */
-  visit.order = poise_visit_covered(from) ? from->order + 0x1p-16 : cape->field->state.clock + 1;
+  cape_visit visit = {.cell = to, .heading = cell_minus(to, from->cell), .order = next_order(from, to)};
   if (!poise_cape_push_visit(cape, &visit, error)) return false;
   if (!poise_visit_lay(from, oracle, error) || !poise_visit_lay(from->ahead, oracle, error)) return false;
   if (!poise_stack_insert(from->ahead, error)) return false;

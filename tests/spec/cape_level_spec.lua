@@ -88,6 +88,15 @@ describe("stacked capes", function()
     end
   end)
 
+  it("stay apart when two with no wearers change places", function()
+    local world, terrain = capes.world(), cloth.terrain(flat, -4, 4)
+    local left, right = assert(world:cape("royal", line(0, 0, 3))), assert(world:cape("royal", line(1, 0, 3)))
+    assert(left:move_to(1, 0) and right:move_to(0, 0) and left:move_to(2, 0) and right:move_to(-1, 0))
+    play(world, 1.5, function()
+      assert_apart(world, terrain)
+    end)
+  end)
+
   it("wait for a wearer who is ahead of them in the queue", function()
     local world = capes.world()
     local first, one = capes.worn(world, line(0, -3, 1))

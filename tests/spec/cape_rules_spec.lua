@@ -211,14 +211,14 @@ end
 
 describe("a cape's normals", function()
   -- Calls `look` with the cape in the middle and at the end of each move, over ramps of 1 and over itself.
-  local function wander(middle, look)
+  local function wander(origin, look)
     local world, dice = capes.world(PROBES), support.dice(7)
     assert(world:set_ground(function(x)
-      return math.max(0, math.min(x - middle + 0.5, 1.5))
+      return math.max(0, math.min(x - origin + 0.5, 1.5))
     end))
-    local cape = assert(world:cape("royal", line(middle, middle, 7)))
+    local cape = assert(world:cape("royal", line(origin, origin, 7)))
     for _ = 1, 16 do
-      capes.wander(cape, dice, middle, 2)
+      capes.wander(cape, dice, origin, 2)
       for _, dt in ipairs { dice(0, 0.25), 0.25 } do
         world:update(dt)
         look(cape)
@@ -239,9 +239,9 @@ describe("a cape's normals", function()
   -- Floats out there have steps of 6e-5, too coarse for a cross to show its direction.
   it("are the same 1,000 cells from the origin", function()
     local normals = {}
-    for i, middle in ipairs { 0, 1000 } do
+    for i, origin in ipairs { 0, 1000 } do
       normals[i] = {}
-      wander(middle, function(cape)
+      wander(origin, function(cape)
         for segment = 1, cape:count() do
           for vertex = 3, cape:vertices(segment):count(), 6 do
             table.insert(normals[i], { cape:vertices(segment):normal(vertex) })

@@ -188,3 +188,18 @@ describe("capes on a random walk", function()
     }
   end)
 end)
+
+describe("the survey of a walk", function()
+  it("notices rules that let cloth sink into the ground or cut through cloth", function()
+    support.raises(function()
+      wander {
+        ground = "steep",
+        moves = 30,
+        rules = "{ slope = function(x, z, ground) return ground(x, z) end }",
+      }
+    end, "below the ground")
+    support.raises(function()
+      wander { ground = "flat", moves = 60, rules = "{ stack = function(layer) return layer % 2 * 0.06 end }" }
+    end, "layers came within -")
+  end)
+end)

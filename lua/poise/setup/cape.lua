@@ -44,7 +44,8 @@ function feature.compile(setup)
   if not (config and config.joint) then return end
   local joint, message = setup.skeleton:joint(config.joint)
   if not joint then
-    return setup:report({ "cape", "joint" }, message --[[@as string]])
+    setup:report({ "cape", "joint" }, message --[[@as string]])
+    return
   end
   local bone = {
     weight = program:control("cape", { 0 }),

@@ -43,7 +43,7 @@ function core.style(def) end
 ---@field finish fun(self: self)
 ---@field height fun(self: self, x: number, z: number): number?, string?
 ---@field top fun(self: self, x: integer, z: integer): integer?, integer?
----@field add fun(self: self, style: poise.core.Style, cells: integer[], order: number[]?, ...: boolean?): integer?, string?
+---@field add fun(self: self, style: poise.core.Style, cells: integer[], ...: any): integer?, string?
 ---@field move fun(self: self, slot: integer, x: integer, z: integer, grow: boolean?): true?, string?
 ---@field tear fun(self: self, slot: integer, kept: integer): integer?, string?
 ---@field shorten fun(self: self, slot: integer, kept: integer)
