@@ -71,7 +71,7 @@ static int set_vertices(lua_State *L) {
   lua_getfield(L, 2, "write");
   lua_pushvalue(L, 2);
   lua_pushlightuserdata(L, vertices);
-  lua_pushinteger(L, (lua_Integer)(count * sizeof *vertices));
+  lua_pushinteger(L, (lua_Integer)count * (lua_Integer)sizeof *vertices);
   lua_call(L, 3, 0);
   upload(self, POSITION, vertices, count * sizeof *vertices);
   describe(self, POSITION, 3, count, sizeof(vertex), offsetof(vertex, position));

@@ -1,6 +1,8 @@
 // Panels and their controls. ImGui reads "##" and "%" in its labels, so users' names never become one.
 #include "ui.h"
 
+#include <cmath>
+
 static const float LABEL_WIDTH = 124;
 
 static int begin_panel(lua_State *L) {
@@ -100,8 +102,10 @@ static int slider(lua_State *L) {
   bool moved = ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &low, &high, format);
   ImGui::EndDisabled();
   ImGui::PopID();
-  if (moved) lua_pushnumber(L, value);
-  return moved;
+  // A number can be typed in too, and 1e999 is one.
+  if (!moved || !std::isfinite((float)value)) return 0;
+  lua_pushnumber(L, value);
+  return 1;
 }
 
 // Words over the control just made, with no part of them taken for markup.

@@ -127,6 +127,12 @@ describe("a scene", function()
   end)
 end)
 
+describe("a folder with no characters", function()
+  it("is refused, with the way to add one", function()
+    support.mentions(select(2, sessions.open(support.folder(), {})), "no scripts in characters/", "poise new")
+  end)
+end)
+
 describe("spilt tea", function()
   local function drops_at(pitch)
     local session = open("doll:hold('teacup', { fade = 0 }) doll:set('tea.pitch', " .. pitch .. ")")

@@ -47,7 +47,7 @@ end
 ---@param key string|integer
 ---@return string
 function spell.key(key)
-  if type(key) == "number" then return "[" .. digits(key) .. "]" end
+  if type(key) ~= "string" then return "[" .. digits(key) .. "]" end
   -- The compiler knows which words are reserved, but for `goto`, which LuaJIT allows.
   if key:find("^[A-Za-z_][0-9A-Za-z_]*$") and key ~= "goto" and load("local " .. key) then return key end
   return "[" .. spell.text(key) .. "]"

@@ -12,7 +12,10 @@ local FONTS = {
 local function find_font()
   for _, path in ipairs(FONTS) do
     local file = io.open(path, "rb")
-    if file then return file:close() and path end
+    if file then
+      file:close()
+      return path
+    end
   end
 end
 

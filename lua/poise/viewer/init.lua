@@ -71,10 +71,9 @@ local function save(path, bytes)
   local file, message = io.open(path, "wb")
   if not file then return nil, message end
   local written, why = file:write(bytes)
-  if written then
-    written, why = file:close()
-  end
-  return written and true, why and path .. ": " .. why
+  local closed, why_not = file:close()
+  if written and closed then return true end
+  return nil, path .. ": " .. (why or why_not)
 end
 
 ---The options' camera, with what it leaves out fitted to all of the pictures and not just the first.
@@ -123,7 +122,7 @@ end
 function viewer.sheet(path, options, draw)
   local pixels, width, height = viewer.pixels(options, draw)
   if not pixels then return nil, tostring(width) end
-  return save(path, require("poise_viewer").png(pixels, width, height))
+  return save(path, require("poise_viewer").png(pixels, width --[[@as integer]], assert(height)))
 end
 
 ---Writes pictures one after another, as a looping WebP.

@@ -145,7 +145,10 @@ function Renderer:draw_ground(picture, view, uniforms)
     schema.with(uniforms, { backdrop = BACKDROP, haze = { x, 0, z, reach }, placement = matrix.IDENTITY })
   local program = self:use("GROUND SHADOWED", uniforms)
   local geometry = self.shapes:of_vertices(picture.ground or self.floor).geometry
-  if picture.ground then return geometry:draw() end
+  if picture.ground then
+    geometry:draw()
+    return
+  end
 
   -- Reading the shadow map is most of the floor's cost, so the floor does it only in patches.
   for _, solid in ipairs(picture.solids) do

@@ -17,6 +17,9 @@ local PAUSE = 1
 ---@return poise.viewer.Scene? scene
 ---@return string? message
 return function(folder, choice)
+  if not choice.character then
+    return nil, folder.path .. ": no scripts in characters/ (`poise new MODEL DIR` writes one)"
+  end
   for _, part in ipairs { "character", "clip", "prop", "cape" } do
     local name, known = choice[part], folder:all(part, choice.character)
     if name and not known[name] then return nil, folder:not_found(part, name, known) end

@@ -22,7 +22,7 @@ local NEARLY_THERE = 0.35 -- cells
 ---@field folder poise.viewer.Folder
 ---@field scene poise.viewer.Scene
 ---@field failure? string the first error that the scene's script raised
----@field actions table<string, function> the scene's own, by key
+---@field actions table<string, function?> the scene's own, by key
 ---@field words? string
 ---@field timers poise.viewer.Timer[]
 ---@field labels { character: poise.Character, text: string }[]

@@ -59,7 +59,8 @@ end
 
 local SCRIPTS = {
   "return { bob = 1 }",
-  "\239\187\191-- c\r\nreturn {\r\n  tea = {\r\n    bob = { 1, -2, 0x3 }, -- x\r\n    offset = { 0, .5, 1e-2 }\r\n  },\r\n}",
+  "\239\187\191-- c\r\nreturn {\r\n  tea = {\r\n    bob = { 1, -2, 0x3 }, -- x\r\n"
+    .. "    offset = { 0, .5, 1e-2 }\r\n  },\r\n}",
   "local t = { clips = { run = 'Running_A'; ['idle'] = [=[a]=] } } return t",
   "local k, f = 'bob', function(...) return 1, 2 end return { [k] = 1, tea = { offset = { f() }, bob = 1 / 60 } }",
   'return { clips = { run = { "R\\"", tea = nil } } }',

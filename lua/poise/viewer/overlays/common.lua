@@ -27,7 +27,8 @@ end
 function common.levelled(stage)
   local levelled = {}
   for _, prop in ipairs(common.held(stage)) do
-    local hold = hands.hold_in(prop:holder())
+    local holder, side = prop:holder()
+    local hold = holder and side and hands.hold_in(holder, side)
     if hold and hold.names.level then levelled[#levelled + 1] = prop end
   end
   return levelled

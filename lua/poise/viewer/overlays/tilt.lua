@@ -57,7 +57,9 @@ return {
       local pitch = math.min(WIDEST, (painter.width - GAP) / #cups)
       for i, cup in ipairs(cups) do
         local left = (painter.width + GAP - pitch * #cups) / 2 + pitch * (i - 1)
-        if memory[cup] then plot(painter, memory[cup], stage:title_of(cup:holder()), left, pitch - GAP) end
+        if memory[cup] then
+          plot(painter, memory[cup], stage:title_of((assert(cup:holder()))), left, pitch - GAP)
+        end
       end
     end)
   end,

@@ -153,7 +153,8 @@ function window.open(session)
   local hardware = not gpu.renderer:find "llvmpipe"
   local self = { gpu = gpu, session = session, samples = hardware and 4 or 0 }
   self.renderer, self.sliders = renderer.new(gpu, not hardware), sliders.new(gpu, session)
-  return setmetatable(self, Window)
+  setmetatable(self, Window)
+  return self
 end
 
 return window

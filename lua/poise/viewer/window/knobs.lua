@@ -153,6 +153,7 @@ end
 function knobs.change(knob, index, value)
   local of = knob.types[index]
   value = math.max(of.min or value, math.min(of.max or value, value))
+  if of.whole then value = math.floor(value + 0.5) end
   if of.above and value <= of.above then value = knob.values[index] end
   if not knob.listed then return { path = knob.path, value = value } end
   if knob.written then return { path = schema.below(knob.path, index), value = value } end

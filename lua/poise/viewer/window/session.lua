@@ -81,7 +81,10 @@ end
 ---@param name? string
 function Session:choose(part, name)
   for _, character in ipairs(part == "character" and self.scene_name and self.folder.world:characters() or {}) do
-    if character.name == name then return self:select(character) end
+    if character.name == name then
+      self:select(character)
+      return
+    end
   end
   local choice = schema.with(self.choice, {})
   choice[part] = name
@@ -94,6 +97,7 @@ function Session:reload()
   local folder, before = self.folder, self.folder.world.definitions
   self.since_poll = 0
   folder:refresh(self.drafts:refresh())
+  ---@type poise.viewer.Scene?, string?
   local scene, failure = self.show.scene, nil
   if self.scene_name then
     scene, failure = folder:scene(self.scene_name)
@@ -185,8 +189,6 @@ function session.open(path, wish)
   local alone = wish.character or wish.clip or wish.prop
   if wish.scene or not alone and folder.scenes.known.demo then
     self:open_scene(wish.scene or "demo")
-  elseif not self.choice.character then
-    return nil, path .. ": no scripts in characters/ (`poise new MODEL DIR` writes one)"
   else
     self:open_solo(self.choice)
     if not alone then self:choose("prop", "teacup") end

@@ -86,12 +86,14 @@ end
 ---@param knob poise.viewer.Knob
 ---@param opened? boolean at first, if it is a group
 function Sliders:knob(page, knob, opened)
-  if not knob.children then return self:row(page, knob) end
-  if not self.gpu.section(knob.name, opened) then return end
-  for _, child in ipairs(knob.children) do
-    self:knob(page, child)
+  if not knob.children then
+    self:row(page, knob)
+  elseif self.gpu.section(knob.name, opened) then
+    for _, child in ipairs(knob.children) do
+      self:knob(page, child)
+    end
+    self.gpu.end_section()
   end
-  self.gpu.end_section()
 end
 
 ---@param page poise.viewer.Page
