@@ -70,11 +70,11 @@ void poise_clip_sample(const poise_clip *clip, float time, poise_rows *pose) {
   position = position < last ? position : last;
   position = position > 0 ? position : 0;
   int frame = max_int(0, min_int((int)position, clip->grid.count - 2));
+  pose->scaling = clip->scaling;
   CHOOSE_KERNEL(poise_isa_of(clip), sample)
   (&clip->frames, frame, (float)(position - frame), &skeleton->rest, pose);
 
   if (skeleton->morph_count)
     memcpy(pose->morphs, skeleton->rest.morphs, skeleton->morph_count * sizeof(float));
   sample_exact_keys(clip, time, pose);
-  pose->scaling = clip->scaling;
 }

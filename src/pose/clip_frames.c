@@ -9,18 +9,25 @@
 typedef struct group {
   const poise_channel *begin, *end;
   poise_property property;
-  int slot, size; /* numbers in its rows */
-  bool moves;
+  int slot, size;       /* numbers in its rows */
+  int first_lane, span; /* what a frame holds of each row; nothing, if the block is still */
 } group;
 
-static group group_from(const poise_channel *begin, const poise_channel *end) {
-  group found = {begin, begin, begin->property, begin->slot / BLOCK * BLOCK, begin->keys.width * BLOCK,
-                 false};
+static group group_from(const poise_clip *clip, const poise_channel *begin, const poise_channel *end) {
+  group found = {begin, begin, begin->property, begin->slot / BLOCK * BLOCK,
+                 .size = begin->keys.width * BLOCK};
   for (; found.end < end && found.end->property == found.property && found.end->slot < found.slot + BLOCK;
        found.end++) {
-    found.moves |= found.end->storage == STORED_IN_FRAMES;
+    if (found.end->storage != STORED_IN_FRAMES) continue;
+    int lane = found.end->slot % BLOCK;
+    if (found.span == 0 && clip->frames.packed) found.first_lane = lane;
+    found.span = clip->frames.packed ? lane + 1 - found.first_lane : BLOCK;
   }
   return found;
+}
+
+static int numbers_in_frame(const group *block) {
+  return block->size / BLOCK * block->span;
 }
 
 /* Writes the rest pose with the still channels over it. Returns whether they changed it. */
@@ -59,23 +66,28 @@ static void fill_moving(const poise_frame_grid *grid, const poise_keys *keys, fl
 
 /* Writes the block's middles and then its steps. */
 static void find_ranges(const float *floats, int frame_count, int size, float *constants) {
-  for (int i = 0; i < size; i++) {
-    float low = floats[i], high = low;
-    for (int frame = 1; frame < frame_count; frame++) {
-      low = min_float(low, floats[(ptrdiff_t)frame * size + i]);
-      high = max_float(high, floats[(ptrdiff_t)frame * size + i]);
+  float *low = constants, *high = constants + size;
+  for (int i = 0; i < size; i++) low[i] = high[i] = floats[i];
+  for (int frame = 0; frame < frame_count; frame++, floats += size) {
+    for (int i = 0; i < size; i++) {
+      low[i] = min_float(low[i], floats[i]);
+      high[i] = max_float(high[i], floats[i]);
     }
-    constants[i] = low + (high - low) / 2;
-    constants[size + i] = (high - low) / (2 * PACKED_ONE);
+  }
+  for (int i = 0; i < size; i++) {
+    float range = high[i] - low[i];
+    constants[i] += range / 2;
+    constants[size + i] = range / (2 * PACKED_ONE);
   }
 }
 
-static void pack(const float *floats, const float *constants, int size, int16_t *packed) {
-  for (int i = 0; i < size; i++) {
-    float number = constants ? (floats[i] - constants[i]) / constants[size + i] : floats[i] * PACKED_ONE;
-    /* A step of 0 gives NaN, and then any number will do. */
-    number = clamp(number, -PACKED_ONE, PACKED_ONE);
-    packed[i] = (int16_t)(number + copysignf(0.5f, number));
+static void pack(const group *block, const float *floats, const float *constants, int16_t *packed) {
+  for (int first = block->first_lane; first < block->size; first += BLOCK) {
+    for (int i = first; i < first + block->span; i++) {
+      /* A step of 0 gives NaN, and then any number will do. */
+      float number = clamp((floats[i] - constants[i]) / constants[block->size + i], -PACKED_ONE, PACKED_ONE);
+      *packed++ = (int16_t)(number + copysignf(0.5f, number));
+    }
   }
 }
 
@@ -90,7 +102,7 @@ static bool store_moving(poise_clip *clip, const group *block, poise_track *trac
       fill_moving(&clip->grid, &channel->keys, floats + channel->slot % BLOCK, size);
   }
 
-  if (clip->frames.packed && block->property != POISE_ROTATION) {
+  if (clip->frames.packed) {
     float *constants = ALLOCATE(clip, float, 2 * size, error);
     if (!constants) return false;
     find_ranges(floats, count, size, constants);
@@ -99,7 +111,7 @@ static bool store_moving(poise_clip *clip, const group *block, poise_track *trac
   for (int frame = 0; frame < count; frame++, floats += size) {
     ptrdiff_t at = (ptrdiff_t)frame * clip->frames.frame_size + track->offset;
     if (clip->frames.packed) {
-      pack(floats, track->constants, size, (int16_t *)clip->frames.numbers + at);
+      pack(block, floats, track->constants, (int16_t *)clip->frames.numbers + at + block->first_lane);
     } else {
       memcpy((float *)clip->frames.numbers + at, floats, size * sizeof *floats);
     }
@@ -113,17 +125,17 @@ static bool store_tracks(poise_clip *clip, const poise_channel *next, const pois
   for (poise_property property = POISE_POSITION; property <= POISE_SCALE; property++) {
     clip->frames.tracks[property] = track;
     while (next < end && next->property == property) {
-      group block = group_from(next, end);
+      group block = group_from(clip, next, end);
       next = block.end;
       bool changed = fill_still(clip, &block, floats);
-      if (block.moves) {
-        *track = (poise_track){block.slot, offset, NULL};
+      if (block.span > 0) {
+        *track = (poise_track){block.slot, offset - block.first_lane, block.span, NULL};
         if (!store_moving(clip, &block, track++, floats, error)) return false;
-        offset += block.size;
+        offset += numbers_in_frame(&block);
       } else if (changed) {
         const float *rows = poise_copy(clip, floats, block.size, sizeof *floats, error);
         if (!rows) return false;
-        *track++ = (poise_track){block.slot, TRACK_STILL, rows};
+        *track++ = (poise_track){.slot = block.slot, .constants = rows};
       }
     }
     *track++ = (poise_track){.slot = INT_MAX};
@@ -136,13 +148,16 @@ bool poise_clip_fill_frames(poise_clip *clip, const poise_channel *channels, int
   const poise_channel *end = channels + count;
   int track_count = 3;
   for (const poise_channel *next = channels; next < end && next->property != POISE_MORPHS; track_count++) {
-    group block = group_from(next, end);
-    if (block.moves) clip->frames.frame_size += block.size;
+    group block = group_from(clip, next, end);
+    clip->frames.frame_size += numbers_in_frame(&block);
     next = block.end;
   }
-  clip->frames.numbers = poise_allocate(clip, (size_t)clip->grid.count * clip->frames.frame_size,
-                                        clip->frames.packed ? sizeof(int16_t) : sizeof(float), error);
+  size_t number_size = clip->frames.packed ? sizeof(int16_t) : sizeof(float);
+  char *padded = poise_allocate(clip, (size_t)clip->grid.count * clip->frames.frame_size + 2 * BLOCK,
+                                number_size, error);
+  if (!padded) return false;
+  clip->frames.numbers = padded + BLOCK * number_size;
   poise_track *tracks = ALLOCATE(clip, poise_track, track_count, error);
   float *floats = ALLOCATE(pool, float, (size_t)max_int(clip->grid.count, 1) * 4 * BLOCK, error);
-  return clip->frames.numbers && tracks && floats && store_tracks(clip, channels, end, tracks, floats, error);
+  return tracks && floats && store_tracks(clip, channels, end, tracks, floats, error);
 }
