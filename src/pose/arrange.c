@@ -71,6 +71,16 @@ static bool joins(const poise_skeleton *skeleton, const poise_wave *wave, int sl
          parent < wave->window + BLOCK;
 }
 
+/* A load is fastest just after a store when it starts where that did. */
+static void align_window(poise_wave *wave, const poise_wave *before) {
+  int shift = wave->window - before->first;
+  for (int i = 0; i < wave->count; i++) {
+    if (shift < 0 || wave->parents[i] + shift >= BLOCK) return;
+  }
+  for (int i = 0; i < wave->count; i++) wave->parents[i] += shift;
+  wave->window = before->first;
+}
+
 static bool make_waves(poise_skeleton *skeleton, poise_error *error) {
   poise_wave *waves = ALLOCATE(skeleton, poise_wave, skeleton->count + 1, error), *wave = waves;
   if (!waves) return false;
@@ -82,6 +92,7 @@ static bool make_waves(poise_skeleton *skeleton, poise_error *error) {
     for (; slot < skeleton->count && joins(skeleton, wave, slot); slot++) {
       wave->parents[wave->count++] = skeleton->parent_of[slot] - wave->window;
     }
+    if (wave > waves) align_window(wave, wave - 1);
   }
   wave->first = INT_MAX;
   return true;
