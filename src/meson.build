@@ -20,6 +20,8 @@ subdir('steps')
 subdir('world')
 
 core_library = static_library('poise_core', core_sources,
+  # Merging neighbouring floats makes loads that must wait for several stores. Hot code has math/quad.h instead.
+  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize'),
   include_directories: includes,
   dependencies: core_dependencies,
   link_whole: kernel_libraries,

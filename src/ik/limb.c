@@ -17,7 +17,7 @@ typedef struct triangle {
   poise_shortfall shortfall;
 } triangle;
 
-static triangle fit_triangle(float upper, float lower, float wanted, float soft) {
+static inline triangle fit_triangle(float upper, float lower, float wanted, float soft) {
   float longest = upper + lower, shortest = fabsf(upper - lower), distance = min_float(wanted, longest);
   soft = min_float(soft, longest - shortest);
   if (soft > 0 && wanted > longest - soft)
@@ -40,72 +40,95 @@ static triangle fit_triangle(float upper, float lower, float wanted, float soft)
 }
 
 /* The axis that the limb is bent about now. As it straightens, the axis that the pole asks for takes over. */
-static vec3s present_hinge(vec3s upper, vec3s lower, vec3s asked) {
-  vec3s bend = glms_vec3_cross(upper, lower);
-  float sine = glms_vec3_norm(bend);
-  if (sine >= NEARLY_STRAIGHT) return glms_vec3_scale(bend, 1 / sine);
-  asked = vec3_unit_or(vec3_reject(asked, upper), VEC3_ZERO);
-  vec3s hinge = vec3_add_scaled(glms_vec3_scale(asked, NEARLY_STRAIGHT - sine), bend,
-                                glms_vec3_dot(bend, asked) < 0 ? -1 : 1);
-  return vec3_unit_or(vec3_reject(hinge, upper), vec3_perpendicular(upper));
+static quad present_hinge(quad upper, quad lower, quad asked) {
+  quad bend = quad_cross(upper, lower);
+  float sine = quad_length(bend);
+  if (sine >= NEARLY_STRAIGHT) return bend / sine;
+  asked = quad_unit_or(quad_reject(asked, upper), QUAD_ZERO);
+  quad hinge = asked * (NEARLY_STRAIGHT - sine) + (quad_dot(bend, asked) < 0 ? -bend : bend);
+  return quad_unit_or(quad_reject(hinge, upper), quad_perpendicular(upper));
 }
 
 /* The hinge once the limb has swung from `reach` to `line`: where `asked` is short, the present one. */
-static vec3s final_hinge(vec3s present, vec3s reach, vec3s line, vec3s asked) {
-  float sine = glms_vec3_norm(asked);
-  if (sine >= POLE_OBEYED) return glms_vec3_scale(asked, 1 / sine);
-  vec3s carried = quat_rotate(quat_between(vec3_unit_or(reach, line), line), present);
-  carried = vec3_unit_or(vec3_reject(carried, line), vec3_perpendicular(line));
+static quad final_hinge(quad present, quad reach, quad line, quad asked) {
+  float sine = quad_length(asked);
+  if (sine >= POLE_OBEYED) return asked / sine;
+  quad carried = quad_rotate(quad_unit(quad_between(quad_unit_or(reach, line), line)), present);
+  carried = quad_unit_or(quad_reject(carried, line), quad_perpendicular(line));
   if (sine <= POLE_IGNORED) return carried;
-  versors swing = quat_between_about(line, carried, glms_vec3_scale(asked, 1 / sine));
-  return quat_rotate(quat_nlerp(QUAT_IDENTITY, swing, smoothstep(POLE_IGNORED, POLE_OBEYED, sine)), carried);
+  quad swing = quad_unit(quad_between_about(line, carried, asked / sine));
+  return quad_rotate(quad_nlerp(QUAD_IDENTITY, swing, smoothstep(POLE_IGNORED, POLE_OBEYED, sine)), carried);
 }
 
-static versors bone_frame(vec3s along, vec3s hinge) {
-  return poise_axes_rotation(along, hinge, glms_vec3_cross(along, hinge));
+/* The upper bone's direction, its hinge, and the way that the lower bone bends from it. */
+typedef struct bone_axes {
+  quad along, hinge, inward;
+} bone_axes;
+
+static bone_axes axes_of(quad along, quad hinge) {
+  return (bone_axes){along, hinge, quad_cross(hinge, along)};
 }
 
-/* Scaled down first, since the square of a far target overflows. */
-static vec3s line_toward(vec3s wanted, vec3s fallback) {
-  float largest = vec3_largest(wanted);
-  return vec3_unit_or(largest > 1e15f ? glms_vec3_scale(wanted, 1 / largest) : wanted, fallback);
+static quad rotation_of(bone_axes axes) {
+  return quad_of_quat(
+      poise_axes_rotation(quad_vec3(axes.along), quad_vec3(axes.inward), quad_vec3(axes.hinge)));
+}
+
+/* Not of unit length. The short form loses its digits near half a turn. */
+static quad turn_between(bone_axes from, bone_axes to) {
+  quad products = from.along * to.along + from.hinge * to.hinge + from.inward * to.inward;
+  float real = 1 + quad_dot(products, (quad){1, 1, 1, 1});
+  if (real < 1) return quad_multiply(rotation_of(to), quad_inverse(rotation_of(from)));
+  return quad_join(quad_cross(from.along, to.along) + quad_cross(from.hinge, to.hinge) +
+                       quad_cross(from.inward, to.inward),
+                   real);
+}
+
+/* Scaled down if need be, since the square of a far target overflows. */
+static quad line_toward(quad wanted, quad fallback) {
+  return quad_unit_or(quad_dot(wanted, wanted) > 1e30f ? wanted * 1e-20f : wanted, fallback);
+}
+
+static quad tip_of(poise_posing *posing, const poise_limb *limb) {
+  if (vec3_largest(limb->end) == 0) return posing_position(posing, limb->tip);
+  return quad_of_vec3(posing_point(posing, limb->tip, limb->end));
 }
 
 static poise_shortfall aim_one_bone(poise_posing *posing, const poise_limb *limb, vec3s target) {
-  vec3s root = posing_frame(posing, limb->root)->position;
-  vec3s bone = glms_vec3_sub(posing_point(posing, limb->tip, limb->end), root),
-        wanted = glms_vec3_sub(target, root);
-  vec3s along = vec3_unit_or(bone, VEC3_UP);
-  poise_posing_turn(posing, limb->root, quat_between(along, line_toward(wanted, along)));
-  return fit_triangle(glms_vec3_norm(bone), 0, glms_vec3_norm(wanted), 0).shortfall;
+  quad root = posing_position(posing, limb->root);
+  quad bone = tip_of(posing, limb) - root, wanted = quad_of_vec3(target) - root;
+  quad along = quad_unit_or(bone, QUAD_UP);
+  poise_posing_turn_by(posing, limb->root, quad_between(along, line_toward(wanted, along)));
+  return fit_triangle(quad_length(bone), 0, quad_length(wanted), 0).shortfall;
 }
 
 static poise_shortfall bend_two_bones(poise_posing *posing, const poise_limb *limb,
                                       const poise_limb_goal *goal) {
-  vec3s tip = posing_point(posing, limb->tip, limb->end);
-  vec3s mid = posing_frame(posing, limb->mid)->position, root = posing_frame(posing, limb->root)->position;
-  vec3s wanted = glms_vec3_sub(goal->target, root);
-  triangle fitted = fit_triangle(glms_vec3_distance(mid, root), glms_vec3_distance(tip, mid),
-                                 glms_vec3_norm(wanted), goal->soft);
+  quad tip = tip_of(posing, limb), mid = posing_position(posing, limb->mid),
+       root = posing_position(posing, limb->root);
+  quad wanted = quad_of_vec3(goal->target) - root;
+  triangle fitted =
+      fit_triangle(quad_length(mid - root), quad_length(tip - mid), quad_length(wanted), goal->soft);
 
-  vec3s lower = vec3_unit_or(glms_vec3_sub(tip, mid), VEC3_ZERO);
-  vec3s upper = vec3_unit_or(glms_vec3_sub(mid, root), VEC3_UP), line = line_toward(wanted, upper);
-  vec3s asked = glms_vec3_cross(vec3_unit_or(goal->pole, VEC3_ZERO), line);
-  vec3s hinge = present_hinge(upper, lower, asked);
-  vec3s new_hinge = final_hinge(hinge, glms_vec3_sub(tip, root), line, asked);
+  quad upper = quad_unit_or(mid - root, QUAD_UP), lower = quad_unit_or(tip - mid, QUAD_ZERO);
+  quad line = line_toward(wanted, upper);
+  quad asked = quad_cross(quad_unit_or(quad_of_vec3(goal->pole), QUAD_ZERO), line);
+  quad hinge = present_hinge(upper, lower, asked), new_hinge = final_hinge(hinge, tip - root, line, asked);
 
-  vec3s out = glms_vec3_scale(glms_vec3_cross(line, new_hinge), fitted.out);
-  vec3s new_upper = vec3_unit_or(vec3_add_scaled(out, line, fitted.along), line);
-  vec3s new_lower =
-      vec3_unit_or(glms_vec3_sub(glms_vec3_scale(line, fitted.distance - fitted.along), out), line);
-  versors swing = glms_quat_mul(bone_frame(new_upper, new_hinge), quat_inverse(bone_frame(upper, hinge)));
+  quad out = quad_cross(line, new_hinge) * fitted.out;
+  quad new_lower = quad_unit_or(line * (fitted.distance - fitted.along) - out, line);
+  bone_axes before = axes_of(upper, hinge),
+            after = axes_of(quad_unit_or(line * fitted.along + out, line), new_hinge);
 
   /* The middle joint bends first, while the frames above it still stand. */
-  vec3s in_plane = vec3_unit_or(vec3_reject(lower, hinge), upper);
-  versors bend = quat_between_about(hinge, in_plane, quat_rotate(quat_inverse(swing), new_lower));
-  if (fabsf(glms_vec3_dot(lower, hinge)) > 1e-6f) bend = glms_quat_mul(bend, quat_between(lower, in_plane));
-  poise_posing_turn(posing, limb->mid, bend);
-  poise_posing_turn(posing, limb->root, swing);
+  quad bent =
+      before.along * quad_dots(new_lower, after.along) + before.inward * quad_dots(new_lower, after.inward);
+  bool in_plane = fabsf(quad_dot(lower, hinge)) <= 1e-6f && quad_dot(lower, lower) > 0;
+  quad flattened = in_plane ? lower : quad_unit_or(quad_reject(lower, hinge), upper);
+  quad bend = quad_between_about(hinge, flattened, bent);
+  poise_posing_turn_by(posing, limb->mid,
+                       in_plane ? bend : quad_multiply(bend, quad_between(lower, flattened)));
+  poise_posing_turn_by(posing, limb->root, turn_between(before, after));
   return fitted.shortfall;
 }
 

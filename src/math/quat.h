@@ -3,10 +3,10 @@
 #ifndef POISE_MATH_QUAT_H
 #define POISE_MATH_QUAT_H
 
+#include "math/quad.h"
 #include "math/trig.h"
-#include "math/vector.h"
 
-#define QUAT(x, y, z, w) ((versors){{x, y, z, w}})
+#define QUAT(x, y, z, w) quad_quat((quad){x, y, z, w})
 #define QUAT_IDENTITY QUAT(0, 0, 0, 1)
 
 static inline versors quat_load(const float from[4]) {
@@ -42,13 +42,11 @@ static inline versors quat_add_scaled(versors q, versors step, float amount) {
 
 /* The identity if `q` has no direction. */
 static inline versors quat_unit(versors q) {
-  float squared = glms_quat_dot(q, q);
-  return squared > 1e-30f && squared <= FLT_MAX ? quat_scale(q, 1 / sqrtf(squared)) : QUAT_IDENTITY;
+  return quad_quat(quad_unit(quad_of_quat(q)));
 }
 
 static inline vec3s quat_rotate(versors q, vec3s v) {
-  vec3s twice = glms_vec3_cross(quat_imaginary(q), glms_vec3_add(v, v));
-  return glms_vec3_add(vec3_add_scaled(v, twice, q.w), glms_vec3_cross(quat_imaginary(q), twice));
+  return quad_vec3(quad_rotate(quad_of_quat(q), quad_of_vec3(v)));
 }
 
 static inline versors quat_about(vec3s unit_axis, double radians) {
@@ -63,29 +61,23 @@ static inline double quat_angle(versors q) {
 
 /* The shortest turn from one unit vector to another, however small or large. */
 static inline versors quat_between(vec3s from, vec3s to) {
-  vec3s halfway = glms_vec3_add(from, to);
-  float squared = glms_vec3_norm2(halfway);
-  if (squared < 1e-12f) return quat_join(vec3_perpendicular(from), 0);
-  /* Near half a turn, 1 + from . to has lost its digits, and this equal form has not. */
-  return quat_unit(quat_join(glms_vec3_cross(from, halfway), squared / 2));
+  return quad_quat(quad_unit(quad_between(quad_of_vec3(from), quad_of_vec3(to))));
 }
 
 /* The same about a given axis, for two unit vectors at right angles to it. */
 static inline versors quat_between_about(vec3s unit_axis, vec3s from, vec3s to) {
-  vec3s halfway = glms_vec3_add(from, to);
-  float squared = glms_vec3_norm2(halfway), sine = glms_vec3_dot(unit_axis, glms_vec3_cross(from, halfway));
-  return squared < 1e-12f ? quat_join(unit_axis, 0)
-                          : quat_unit(quat_join(glms_vec3_scale(unit_axis, sine), squared / 2));
+  return quad_quat(
+      quad_unit(quad_between_about(quad_of_vec3(unit_axis), quad_of_vec3(from), quad_of_vec3(to))));
 }
 
 /* The part of `q` that turns about `unit_axis`: q = swing * twist. */
 static inline versors quat_twist(versors q, vec3s unit_axis) {
-  return quat_unit(quat_join(glms_vec3_scale(unit_axis, glms_vec3_dot(quat_imaginary(q), unit_axis)), q.w));
+  return quad_quat(quad_twist(quad_of_quat(q), quad_of_vec3(unit_axis)));
 }
 
 /* Both take the shorter arc. Only slerp turns at a steady rate. */
 static inline versors quat_nlerp(versors from, versors to, float t) {
-  return quat_unit(quat_add_scaled(quat_scale(from, 1 - t), to, glms_quat_dot(from, to) < 0 ? -t : t));
+  return quad_quat(quad_nlerp(quad_of_quat(from), quad_of_quat(to), t));
 }
 
 static inline versors quat_slerp(versors from, versors to, float t) {

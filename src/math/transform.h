@@ -13,15 +13,16 @@ typedef struct poise_transform {
 #define TRANSFORM_IDENTITY ((poise_transform){VEC3_ZERO, QUAT_IDENTITY, VEC3_ONE})
 
 static inline vec3s transform_point(const poise_transform *transform, vec3s point) {
-  vec3s scaled = glms_vec3_mul(point, transform->scale);
-  return glms_vec3_add(transform->position, quat_rotate(transform->rotation, scaled));
+  quad scaled = quad_of_vec3(point) * quad_of_vec3(transform->scale);
+  return quad_vec3(quad_of_vec3(transform->position) +
+                   quad_rotate(quad_of_quat(transform->rotation), scaled));
 }
 
 /* `child`, given within `parent`, in the parent's own space. Exact when the parent's scale is uniform. */
 static inline poise_transform transform_compose(const poise_transform *parent, const poise_transform *child) {
   return (poise_transform){
       transform_point(parent, child->position),
-      glms_quat_mul(parent->rotation, child->rotation),
+      quad_quat(quad_multiply(quad_of_quat(parent->rotation), quad_of_quat(child->rotation))),
       glms_vec3_mul(parent->scale, child->scale),
   };
 }

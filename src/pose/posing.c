@@ -41,37 +41,55 @@ static poise_transform sheared_frame(poise_posing *posing, int slot, const poise
                         glms_vec3_mul(parent->scale, local.scale)});
 }
 
-void poise_posing_work_out(poise_posing *posing, int slot) {
-  const poise_frame_cache *cache = &posing->cache;
-  if (slot >= posing->known_below) {
-    memset(cache->known + posing->known_below, false, slot + 1 - posing->known_below);
-    posing->known_below = slot + 1;
-  }
-  int depth = 0;
-  for (; slot != NO_SLOT && !cache->known[slot]; slot = posing->skeleton->parent_of[slot])
-    cache->path[depth++] = slot;
+/* Each of these works out the frames along `path`, from its end to its start, below the known frame `above`.
+ */
 
-  poise_transform frame = slot == NO_SLOT ? posing->root : cache->frames[slot];
-  while (depth > 0) {
-    slot = cache->path[--depth];
-    if (posing->local->scaling == SCALING_ANY) {
-      frame = sheared_frame(posing, slot, &frame);
-    } else {
-      poise_transform local = rows_local(posing->local, slot);
-      frame = transform_compose(&frame, &local);
-    }
-    cache->frames[slot] = frame;
-    cache->known[slot] = true;
+static void descend_sheared(poise_posing *posing, const poise_transform *above, const int *path, int depth) {
+  while (depth-- > 0) {
+    posing->cache.frames[path[depth]] = sheared_frame(posing, path[depth], above);
+    above = &posing->cache.frames[path[depth]];
   }
 }
 
-void poise_posing_turn(poise_posing *posing, int slot, versors turn) {
-  const poise_transform *frame = posing_frame(posing, slot);
-  versors own = quat_join(quat_rotate(quat_inverse(frame->rotation), quat_imaginary(turn)), turn.w);
-  if (posing->local->scaling == SCALING_ANY) {
-    own = mirrored(own, glms_vec3_mul(frame->scale, rows_vector(posing->local, ROW_SCALE, slot)));
+static void descend_uniform(poise_posing *posing, const poise_transform *above, const int *path, int depth) {
+  const poise_rows local = *posing->local;
+  quad position = quad_of_vec3(above->position), rotation = quad_of_quat(above->rotation);
+  quad scale = quad_of_vec3(above->scale);
+  for (poise_transform *frames = posing->cache.frames; depth-- > 0;) {
+    int slot = path[depth];
+    position += quad_rotate(rotation, quad_of_vec3(rows_vector(&local, ROW_POSITION, slot)) * scale);
+    rotation = quad_multiply(rotation, quad_of_quat(rows_rotation(&local, slot)));
+    if (local.scaling != SCALING_NONE) scale *= *rows_at(&local, ROW_SCALE, slot);
+    frames[slot] = (poise_transform){quad_vec3(position), quad_quat(rotation), quad_vec3(scale)};
   }
-  rows_set_rotation(posing->local, slot, quat_unit(glms_quat_mul(rows_rotation(posing->local, slot), own)));
+}
+
+void poise_posing_work_out(poise_posing *posing, int slot) {
+  const poise_frame_cache cache = posing->cache;
+  if (slot >= posing->known_below) {
+    memset(cache.known + posing->known_below, false, slot + 1 - posing->known_below);
+    posing->known_below = slot + 1;
+  }
+  int depth = 0;
+  for (const int *parent_of = posing->skeleton->parent_of; slot != NO_SLOT && !cache.known[slot];
+       slot = parent_of[slot]) {
+    cache.path[depth++] = slot;
+    cache.known[slot] = true;
+  }
+  const poise_transform *above = slot == NO_SLOT ? &posing->root : &cache.frames[slot];
+  (posing->local->scaling == SCALING_ANY ? descend_sheared : descend_uniform)(posing, above, cache.path,
+                                                                              depth);
+}
+
+void poise_posing_turn_by(poise_posing *posing, int slot, quad turn) {
+  const poise_transform *frame = posing_frame(posing, slot);
+  const poise_rows *local = posing->local;
+  quad own = quad_rotate(quad_inverse(quad_of_quat(frame->rotation)), turn);
+  if (local->scaling == SCALING_ANY)
+    own = quad_of_quat(
+        mirrored(quad_quat(own), glms_vec3_mul(frame->scale, rows_vector(local, ROW_SCALE, slot))));
+  rows_set_rotation(local, slot,
+                    quad_quat(quad_unit(quad_multiply(quad_of_quat(rows_rotation(local, slot)), own))));
   posing_changed(posing, slot);
 }
 

@@ -51,13 +51,26 @@ static inline vec3s posing_point(poise_posing *posing, int slot, vec3s point) {
   return glms_vec3_add(frame->position, glms_mat3_mulv(posing->cache.axes[slot], point));
 }
 
-/* Turns a joint about its own position, by a rotation in the frames' space. */
-void poise_posing_turn(poise_posing *posing, int slot, versors turn);
+static inline quad posing_position(poise_posing *posing, int slot) {
+  return quad_of_vec3(posing_frame(posing, slot)->position);
+}
+
+static inline quad posing_rotation(poise_posing *posing, int slot) {
+  return quad_of_quat(posing_frame(posing, slot)->rotation);
+}
+
+/* Turns a joint about its own position, by a rotation in the frames' space. That need not have unit length.
+ */
+void poise_posing_turn_by(poise_posing *posing, int slot, quad turn);
+
+static inline void poise_posing_turn(poise_posing *posing, int slot, versors turn) {
+  poise_posing_turn_by(posing, slot, quad_of_quat(turn));
+}
 
 /* The same, toward a rotation in that space, by a weight from 0 to 1. */
 static inline void posing_turn_toward(poise_posing *posing, int slot, versors rotation, float weight) {
-  versors turn = glms_quat_mul(rotation, quat_inverse(posing_frame(posing, slot)->rotation));
-  poise_posing_turn(posing, slot, weight < 1 ? quat_nlerp(QUAT_IDENTITY, turn, weight) : turn);
+  quad turn = quad_multiply(quad_of_quat(rotation), quad_inverse(posing_rotation(posing, slot)));
+  poise_posing_turn_by(posing, slot, weight < 1 ? quad_nlerp(QUAD_IDENTITY, turn, weight) : turn);
 }
 
 /* Moves a joint by a vector in the frames' space. */

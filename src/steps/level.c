@@ -13,23 +13,26 @@ typedef struct level_step {
   int pitch, rotation, by, swing, twist, last_twist, weight;
 } level_step;
 
-static versors limit_turn(versors turn, float degrees) {
+static inline quad limit_turn(quad turn, float degrees) {
   float half = max_float(degrees, 0) * (float)(RADIANS_PER_DEGREE / 2);
   /* A bound on the cosine spares most frames the trigonometry. */
-  if (turn.w >= 1 - half * half * (0.5f - half * half / 24) && half < PI / 2) return turn;
+  if (turn[3] >= 1 - half * half * (0.5f - half * half * (1.0f / 24)) && half < PI / 2) return turn;
   poise_angle limit = poise_sincos(min_float(half, (float)PI));
-  if (turn.w >= limit.cos) return turn;
-  return quat_join(glms_vec3_scale(vec3_unit_or(quat_imaginary(turn), VEC3_ZERO), (float)limit.sin),
-                   (float)limit.cos);
+  if (turn[3] >= limit.cos) return turn;
+  return quad_join(quad_unit_or(turn * (quad){1, 1, 1, 0}, QUAD_ZERO) * (float)limit.sin, (float)limit.cos);
+}
+
+static quad shorter_way(quad turn) {
+  return quad_flip(turn, QUAD_SHUFFLE(turn, 3, 3, 3, 3));
 }
 
 /* Near half a turn, a twist keeps to the side that it came from. */
-static versors continue_twist(versors twist, vec3s axis, float *last_sine) {
-  if (twist.w < 0) twist = quat_scale(twist, -1);
-  float sine = glms_vec3_dot(quat_imaginary(twist), axis);
-  bool crossed = -twist.w > FURTHEST_TWIST && sine * *last_sine < -0.5f;
+static quad continue_twist(quad twist, quad axis, float *last_sine) {
+  twist = shorter_way(twist);
+  float sine = quad_dot(twist, axis);
+  bool crossed = -twist[3] > FURTHEST_TWIST && sine * *last_sine < -0.5f;
   *last_sine = crossed ? -sine : sine;
-  return crossed ? quat_scale(twist, -1) : twist;
+  return crossed ? -twist : twist;
 }
 
 static void share_twist(poise_posing *posing, const poise_hand *hand, vec3s axis, double angle) {
@@ -45,20 +48,25 @@ static void share_twist(poise_posing *posing, const poise_hand *hand, vec3s axis
 }
 
 /* The grip as it would be on a wrist with no limits. */
-static versors upright(const level_step *step, const poise_run *run, versors grip) {
-  vec3s up = VEC3_UP, toward = VEC3_UP;
-  if (step->up != NO_VALUE) up = vec3_unit_or(run_vector(run, step->up), VEC3_UP);
-  if (step->toward != NO_VALUE) toward = vec3_unit_or(run_vector(run, step->toward), VEC3_UP);
-  if (step->world) toward = quat_rotate(quat_inverse(run->placement->rotation), toward);
-  grip = glms_quat_mul(quat_between(quat_rotate(grip, up), toward), grip);
+static quad upright(const level_step *step, const poise_run *run, quad grip) {
+  quad up = QUAD_UP, toward = QUAD_UP;
+  if (step->up != NO_VALUE) up = quad_unit_or(quad_of_vec3(run_vector(run, step->up)), QUAD_UP);
+  if (step->toward != NO_VALUE) toward = quad_unit_or(quad_of_vec3(run_vector(run, step->toward)), QUAD_UP);
+  if (step->world) toward = quad_rotate(quad_inverse(quad_of_quat(run->placement->rotation)), toward);
+  grip = quad_multiply(quad_unit(quad_between(quad_rotate(grip, up), toward)), grip);
 
   float pitch = run->values[step->pitch], by = min_float(run->values[step->by], 1);
   if (pitch != 0) {
-    vec3s across = vec3_unit_or(glms_vec3_cross(up, VEC3(0, 0, 1)), VEC3(1, 0, 0));
-    grip = glms_quat_mul(grip, quat_about(across, pitch * RADIANS_PER_DEGREE));
+    quad across = quad_unit_or(quad_cross(up, (quad){0, 0, 1}), (quad){1, 0, 0});
+    grip = quad_multiply(grip, quad_of_quat(quat_about(quad_vec3(across), pitch * RADIANS_PER_DEGREE)));
   }
   if (step->rotation == NO_VALUE || by <= 0) return grip;
-  return quat_nlerp(grip, quat_unit(quat_load(run->values + step->rotation)), by);
+  return quad_nlerp(grip, quad_unit(quad_of_quat(quat_load(run->values + step->rotation))), by);
+}
+
+static void turn_grip_toward(poise_posing *posing, const poise_hand *hand, quad grip, float weight) {
+  quad rotation = quad_multiply(grip, quad_inverse(quad_of_quat(hand->grip_rotation)));
+  posing_turn_toward(posing, hand->joint, quad_quat(rotation), weight);
 }
 
 static void run_level(const void *data, poise_run *run) {
@@ -68,30 +76,29 @@ static void run_level(const void *data, poise_run *run) {
   float weight = run_weight(run, step->weight);
   if (weight == 0) return;
 
-  versors grip = glms_quat_mul(posing_frame(posing, hand->joint)->rotation, hand->grip_rotation);
-  versors straight = glms_quat_mul(posing_frame(posing, hand->forearm)->rotation, hand->straight);
-
-  versors bend = glms_quat_mul(quat_inverse(straight), upright(step, run, grip));
-  versors twist = continue_twist(quat_twist(bend, hand->axis), hand->axis, &run->values[step->last_twist]);
-  versors swing = glms_quat_mul(bend, quat_inverse(twist));
-  swing = limit_turn(swing.w < 0 ? quat_scale(swing, -1) : swing, run->values[step->swing]);
+  quad grip = quad_multiply(posing_rotation(posing, hand->joint), quad_of_quat(hand->grip_rotation));
+  quad straight = quad_multiply(posing_rotation(posing, hand->forearm), quad_of_quat(hand->straight));
+  quad axis = quad_of_vec3(hand->axis),
+       bend = quad_multiply(quad_inverse(straight), upright(step, run, grip));
+  quad twist = continue_twist(quad_twist(bend, axis), axis, &run->values[step->last_twist]);
+  quad swing = limit_turn(shorter_way(quad_multiply(bend, quad_inverse(twist))), run->values[step->swing]);
   twist = limit_turn(twist, run->values[step->twist]);
-  versors wanted = glms_quat_mul(straight, glms_quat_mul(swing, twist));
+  quad wanted = quad_multiply(straight, quad_multiply(swing, twist));
 
   if (hand_is_virtual(hand)) {
     /* The forearm rolls, and the rest of the turn falls to the prop. */
-    versors rolled = glms_quat_mul(straight, twist), rest = glms_quat_mul(quat_inverse(rolled), wanted);
-    posing_turn_toward(posing, hand->joint, glms_quat_mul(rolled, quat_inverse(hand->grip_rotation)), weight);
+    quad rolled = quad_multiply(straight, twist), rest = quad_multiply(quad_inverse(rolled), wanted);
+    turn_grip_toward(posing, hand, rolled, weight);
     float *turn = run->values + hand->virtual_turn;
-    quat_store(quat_nlerp(quat_load(turn), rest, weight), turn);
+    quat_store(quat_nlerp(quat_load(turn), quad_quat(rest), weight), turn);
     return;
   }
-  if (weight < 1) wanted = quat_nlerp(grip, wanted, weight);
+  if (weight < 1) wanted = quad_nlerp(grip, wanted, weight);
   if (hand->twist_bones.count > 0) {
-    double angle = 2 * poise_atan2(glms_vec3_dot(quat_imaginary(twist), hand->axis), twist.w);
-    share_twist(posing, hand, quat_rotate(straight, hand->axis), angle * weight);
+    double angle = 2 * poise_atan2(quad_dot(twist, axis), twist[3]);
+    share_twist(posing, hand, quad_vec3(quad_rotate(straight, axis)), angle * weight);
   }
-  posing_turn_toward(posing, hand->joint, glms_quat_mul(wanted, quat_inverse(hand->grip_rotation)), 1);
+  turn_grip_toward(posing, hand, wanted, 1);
 }
 
 static const poise_step_field FIELDS[] = {
