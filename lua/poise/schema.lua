@@ -192,12 +192,20 @@ function READERS.number(of, value)
   return within and value or nil
 end
 
+---@param value any
+---@return boolean
+local function is_vector(value)
+  if type(value) ~= "table" then return false end
+  local count = 0
+  for _ in pairs(value) do
+    count = count + 1
+  end
+  return count == 3 and is_finite(value[1]) and is_finite(value[2]) and is_finite(value[3])
+end
+
 function READERS.vector(of, value)
   if of.spread and is_finite(value) then return { value, value, value } end
-  if type(value) ~= "table" or #schema.keys(value) ~= 3 then return nil end
-  if is_finite(value[1]) and is_finite(value[2]) and is_finite(value[3]) then
-    return { value[1], value[2], value[3] }
-  end
+  return is_vector(value) and { value[1], value[2], value[3] } or nil
 end
 
 ---@param ... string Lua types
@@ -331,6 +339,15 @@ function schema.check(of, value, problems, path)
   if clean ~= nil then return clean end
   schema.report(problems, path, ("expected %s, got %s"):format(schema.name(of), describe(value)))
   return schema.check(of, nil, {})
+end
+
+---Whether a value is right as it stands, found without making garbage. Of tables, it passes only vectors.
+---@param of poise.Type
+---@param value any
+---@return boolean
+function schema.accepts(of, value)
+  if type(value) == "table" then return of.kind == "vector" and is_vector(value) end
+  return READERS[of.kind](of, value) == value
 end
 
 return schema

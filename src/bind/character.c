@@ -70,31 +70,6 @@ static int fill_pose(lua_State *L) {
   return 1;
 }
 
-/* play(character, motion, fade, rate, restart, time) */
-static int play(lua_State *L) {
-  poise_member *member = changing(L);
-  const poise_repertoire *repertoire = &member->setup->repertoire;
-  poise_player *player = &member->state->player;
-  poise_cue cue = {.motion = bind_integer(L, 2, "motion", 1, repertoire->count) - 1,
-                   .fade = bind_float(L, 3, "fade"),
-                   .restart = lua_toboolean(L, 5)};
-  bool same = cue.motion == player->playing[0].motion && !cue.restart;
-  cue.rate = bind_float_or(L, 4, "rate", same ? player->playing[0].rate : 1);
-  bool seeks = !lua_isnoneornil(L, 6);
-  double time = seeks ? bind_number(L, 6, "time") : 0;
-  poise_player_cue(player, repertoire, cue);
-  if (seeks) poise_player_seek(player, repertoire, time);
-  return 0;
-}
-
-static int playing(lua_State *L) {
-  const poise_member *member = reading(L);
-  poise_playing current = member->state->player.playing[0];
-  lua_pushstring(L, member->setup->repertoire.motions[current.motion].name);
-  lua_pushnumber(L, current.time);
-  return 2;
-}
-
 /* read(character, offset, width) */
 static int read_values(lua_State *L) {
   const poise_member *member = reading(L);
@@ -150,8 +125,6 @@ void bind_open_character(lua_State *L) {
       {"rotation", rotation},
       {"matrix", matrix},
       {"fill_pose", fill_pose},
-      {"play", play},
-      {"playing", playing},
       {"read", read_values},
       {"write", write_value},
       {"steer", steer},

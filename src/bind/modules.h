@@ -21,6 +21,7 @@
   X(model)                                                                                                   \
   X(nearest)                                                                                                 \
   X(path)                                                                                                    \
+  X(playing)                                                                                                 \
   X(pose)                                                                                                    \
   X(prop)                                                                                                    \
   X(reader)                                                                                                  \

@@ -1,5 +1,6 @@
 /* Reads one motion of a setup. */
 #include "bind/setup_types.h"
+#include "player/space.h"
 #include "pose/clip.h"
 
 #include <string.h>
@@ -21,17 +22,22 @@ static float *floats_at(lua_State *L, poise_setup *setup, const char *key, int *
   return floats;
 }
 
+/* From the `times` and `values` of the table on top of the stack. */
+static poise_keys read_keys(lua_State *L, poise_setup *setup, int narrowest, int widest) {
+  poise_keys keys = {0};
+  int numbers;
+  keys.times = floats_at(L, setup, "times", &keys.count);
+  keys.values = floats_at(L, setup, "values", &numbers);
+  keys.width = keys.count ? numbers / keys.count : 0;
+  if (keys.width < narrowest || keys.width > widest) bind_raise(L, "times and values do not match");
+  return keys;
+}
+
 static void read_keyed(lua_State *L, poise_setup *setup, void *item) {
   poise_keyed_parameter *keyed = item;
-  poise_keys *keys = &keyed->keys;
-  int numbers;
-  keys->times = floats_at(L, setup, "times", &keys->count);
-  keys->values = floats_at(L, setup, "values", &numbers);
-  keys->width = keys->count ? numbers / keys->count : 0;
-  if (keys->width < 1 || keys->width > MOST_KEYED_WIDTH)
-    bind_raise(L, "keyed: times and values do not match");
+  keyed->keys = read_keys(L, setup, 1, MOST_KEYED_WIDTH);
   (void)lua_getfield(L, -1, "first");
-  keyed->first = pop_parameter(L, setup, keys->width);
+  keyed->first = pop_parameter(L, setup, keyed->keys.width);
 }
 
 /* The setup's parameters, with the motion's own from its table of offset to number. */
@@ -50,7 +56,17 @@ static float *read_parameters(lua_State *L, poise_setup *setup) {
   return parameters;
 }
 
-void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
+static void read_event(lua_State *L, poise_setup *setup, void *item) {
+  static const poise_step_field fields[] = {
+      STEP_FIELD(poise_event, time, FIELD_FLOATS, 1),
+      STEP_FIELD(poise_event, name, FIELD_TEXT),
+      {0},
+  };
+  bind_setup_fields(L, setup, fields, item);
+}
+
+/* All that a motion shares with a point of a blend space. */
+static void read_clip(lua_State *L, poise_setup *setup, poise_motion *motion) {
   static const poise_step_field fields[] = {
       STEP_FIELD(poise_motion, name, FIELD_TEXT),
       STEP_FIELD(poise_motion, clip, FIELD_CLIP),
@@ -58,7 +74,6 @@ void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
       STEP_FIELD(poise_motion, loop, FIELD_FLAG),
       {0},
   };
-  poise_motion *motion = item;
   bind_setup_fields(L, setup, fields, motion);
   motion->duration = motion->clip->duration;
 
@@ -69,4 +84,56 @@ void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
   motion->keyed_count = keyed.count;
   for (int i = 0; i < keyed.count; i++)
     memset(parameters + motion->keyed[i].first, 0, motion->keyed[i].keys.width * sizeof *parameters);
+
+  poise_list events = bind_setup_list(L, setup, "events", sizeof(poise_event), read_event);
+  motion->events = events.items;
+  motion->event_count = events.count;
+  if (lua_getfield(L, -1, "travel") == LUA_TTABLE) motion->travel = read_keys(L, setup, 3, 3);
+  lua_pop(L, 1);
+  motion->plain = events.count == 0 && motion->travel.count == 0;
+}
+
+static void read_point(lua_State *L, poise_setup *setup, void *item) {
+  static const poise_step_field fields[] = {
+      STEP_FIELD(poise_point, at, FIELD_FLOATS, 2),
+      STEP_FIELD(poise_point, offset, FIELD_FLOATS, 1),
+      STEP_FIELD(poise_point, pull, FIELD_FLOATS, 1),
+      {0},
+  };
+  bind_setup_fields(L, setup, fields, item);
+  read_clip(L, setup, &((poise_point *)item)->motion);
+}
+
+static const poise_space *read_space(lua_State *L, poise_setup *setup) {
+  static const poise_step_field axis_fields[] = {
+      STEP_FIELD(poise_axis, value, FIELD_INPUT, 1),
+      STEP_FIELD(poise_axis, low, FIELD_FLOATS, 1),
+      STEP_FIELD(poise_axis, high, FIELD_FLOATS, 1),
+      {0},
+  };
+  static const poise_step_field fields[] = {
+      STEP_FIELD(poise_space, axes, FIELD_LIST, sizeof(poise_axis), .fields = axis_fields), {0}};
+  poise_list points = bind_setup_list(L, setup, "points", sizeof(poise_point), read_point);
+  if (points.count == 0) return NULL;
+  poise_space *space = bind_setup_allocate(L, setup, 1, sizeof *space);
+  bind_setup_fields(L, setup, fields, space);
+  if (points.count > MOST_POINTS || space->axes.count > 2) bind_raise(L, "the blend space is too large");
+  space->points = points.items;
+  space->count = points.count;
+  return space;
+}
+
+void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
+  static const poise_step_field fields[] = {
+      STEP_FIELD(poise_motion, next, FIELD_INDEX, WHEN_ABSENT(NO_MOTION)),
+      STEP_FIELD(poise_motion, next_fade, FIELD_FLOATS, 1),
+      {0},
+  };
+  poise_motion *motion = item;
+  bind_setup_fields(L, setup, fields, motion);
+  read_clip(L, setup, motion);
+  motion->space = read_space(L, setup);
+  if (!motion->space) return;
+  motion->duration = 1;
+  motion->plain = false;
 }

@@ -45,6 +45,36 @@ static int blend(lua_State *L) {
   return return_self(L);
 }
 
+/* pose:mix(a, weight, b, weight, ...) */
+static int mix(lua_State *L) {
+  enum { FEW = 32 };
+  poise_pose *pose = self(L), *few_sources[FEW], **sources = few_sources;
+  float few_weights[FEW], *weights = few_weights;
+  int count = lua_gettop(L) / 2;
+  if (count > FEW) {
+    /* The last weight may be missing, and must not be mistaken for what is pushed here. */
+    lua_settop(L, 2 * count + 1);
+    sources = bind_scratch(L, count, sizeof(poise_pose *));
+    weights = bind_scratch(L, count, sizeof *weights);
+  }
+  for (int i = 0; i < count; i++) {
+    sources[i] = bind_check_pose(L, 2 * i + 2, pose->skeleton);
+    weights[i] = bind_float(L, 2 * i + 3, "weight");
+    if (weights[i] < 0) bind_expected(L, 2 * i + 3, "weight", "0 or more");
+  }
+  poise_pose_mix(pose, sources, weights, count);
+  return return_self(L);
+}
+
+static int add(lua_State *L) {
+  poise_pose *pose = self(L), *other = bind_check_pose(L, 2, pose->skeleton);
+  float weight = bind_float_or(L, 3, "weight", 1);
+  const poise_mask *mask = lua_isnoneornil(L, 4) ? NULL : bind_check_mask(L, 4, pose->skeleton);
+  poise_pose_add(pose, other, weight, mask,
+                 lua_isnoneornil(L, 5) ? NULL : bind_check_pose(L, 5, pose->skeleton));
+  return return_self(L);
+}
+
 static int read_model_space(lua_State *L, void (*read)(poise_pose *, int, float *), int count) {
   poise_pose *pose = self(L);
   float numbers[16];
@@ -113,6 +143,8 @@ static const luaL_Reg METHODS[] = {
     {"copy", copy},
     {"sample", sample},
     {"blend", blend},
+    {"mix", mix},
+    {"add", add},
     {"position", position},
     {"rotation", rotation},
     {"matrix", matrix},

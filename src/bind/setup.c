@@ -1,6 +1,8 @@
 /* Builds a setup from the tables that lua/poise/setup/program.lua compiles. */
 #include "bind/modules.h"
 #include "bind/setup_types.h"
+#include "player/inertia.h"
+#include "player/layer.h"
 #include "pose/pose.h"
 
 #include <string.h>
@@ -112,6 +114,31 @@ static void read_values(lua_State *L, poise_setup *setup) {
   setup->piece_count = pieces.count;
 }
 
+static void read_layer(lua_State *L, poise_setup *setup, void *item) {
+  static const poise_step_field fields[] = {
+      {"state", 0, FIELD_STATE, .size = sizeof(poise_layer) / sizeof(float)}, {0}};
+  bind_setup_fields(L, setup, fields, item);
+}
+
+static void read_players(lua_State *L, poise_setup *setup) {
+  poise_list motions = bind_setup_list(L, setup, "motions", sizeof(poise_motion), bind_read_motion);
+  setup->repertoire.root = &setup->root;
+  setup->repertoire.motions = motions.items;
+  setup->repertoire.count = motions.count;
+  for (int i = 0; i < motions.count; i++) {
+    if (setup->repertoire.motions[i].next >= motions.count) bind_raise(L, "next: no such motion");
+  }
+  setup->idle = integer_at(L, "idle", 1, motions.count) - 1;
+
+  poise_list layers = bind_setup_list(L, setup, "layers", sizeof(int), read_layer);
+  setup->layers = layers.items;
+  setup->layer_count = layers.count;
+  const poise_step_field fields[] = {STEP_FIELD(poise_setup, inertia, FIELD_STATE,
+                                                poise_inertia_size(setup->skeleton), WHEN_ABSENT(NO_VALUE)),
+                                     {0}};
+  bind_setup_fields(L, setup, fields, setup);
+}
+
 static void read_setup(lua_State *L, poise_setup *setup) {
   static const poise_step_field fields[] = {
       STEP_FIELD(poise_setup, name, FIELD_TEXT),
@@ -122,10 +149,7 @@ static void read_setup(lua_State *L, poise_setup *setup) {
   };
   bind_setup_fields(L, setup, fields, setup);
   read_values(L, setup);
-  poise_list motions = bind_setup_list(L, setup, "motions", sizeof(poise_motion), bind_read_motion);
-  setup->repertoire.motions = motions.items;
-  setup->repertoire.count = motions.count;
-  setup->idle = integer_at(L, "idle", 1, motions.count) - 1;
+  read_players(L, setup);
   read_hand(L, setup, "right", &setup->hands[0]);
   read_hand(L, setup, "left", &setup->hands[1]);
   poise_list stages = bind_setup_list(L, setup, "stages", sizeof(poise_stage), read_stage);

@@ -138,23 +138,6 @@ static int update(lua_State *L) {
   return 1;
 }
 
-/* Gives the next event from the character at `index` on, as that character's index and id, its name, and the
- * clip's. */
-static int next_event(lua_State *L) {
-  const poise_world *world = bind_world(L, 1);
-  for (int i = bind_integer(L, 2, "index", 0, INT32_MAX); i < world->member_count; i++) {
-    poise_member *member = &world->members[i];
-    if (!member->has_news) continue;
-    member->has_news = false;
-    lua_pushinteger(L, i);
-    bind_push_id(L, id_of(member->serial, i));
-    lua_pushliteral(L, "finished");
-    lua_pushstring(L, member->setup->repertoire.motions[member->state->player.playing[0].motion].name);
-    return 4;
-  }
-  return 0;
-}
-
 static int snapshot(lua_State *L) {
   poise_error error;
   void **box = bind_box(L, &SNAPSHOT);
@@ -177,9 +160,8 @@ static int check_idle(lua_State *L) {
 
 void bind_open_world(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"create", create},     {"define", define},         {"spawn", spawn},
-      {"add_prop", add_prop}, {"next_event", next_event}, {"snapshot", snapshot},
-      {"restore", restore},   {"check_idle", check_idle}, {0},
+      {"create", create},     {"define", define},   {"spawn", spawn},           {"add_prop", add_prop},
+      {"snapshot", snapshot}, {"restore", restore}, {"check_idle", check_idle}, {0},
   };
   bind_define(L, &WORLD);
   bind_define(L, &SNAPSHOT);

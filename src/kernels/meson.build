@@ -1,8 +1,9 @@
 kernel_sources = files(
+  'add.c',
   'blend.c',
   'hierarchy.c',
-  'ribbon.c',
   'palette.c',
+  'ribbon.c',
   'sample.c',
   'skin.c',
 )

@@ -1,28 +1,52 @@
 #include "player/mix.h"
 
+#include "player/travel.h"
 #include "pose/clip.h"
 #include "pose/rows.h"
 
 #include <string.h>
 
-int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire,
-                         poise_entry entries[MOST_ENTRIES]) {
+static int space_entries(const poise_playing *playing, const poise_space *space, const float *values,
+                         poise_entry *entries) {
+  float weights[MOST_POINTS];
+  poise_space_weights(space, values, weights);
   int count = 0;
-  for (const poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
-    if (playing->weight > 0)
-      entries[count++] =
-          (poise_entry){&repertoire->motions[playing->motion], (float)playing->time, playing->weight};
+  for (int i = 0; i < space->count; i++) {
+    const poise_point *point = &space->points[i];
+    float weight = weights[i] * playing->weight;
+    if (weight == 0) continue;
+    double time = motion_time(&point->motion, poise_point_time(point, playing->time, playing->age));
+    entries[count++] = (poise_entry){&point->motion, (float)time, weight};
   }
   return count;
 }
 
+int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire, const float *values,
+                         poise_entry entries[MOST_ENTRIES]) {
+  int count = 0;
+  for (const poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
+    const poise_motion *motion = &repertoire->motions[playing->motion];
+    if (motion->space) {
+      count += space_entries(playing, motion->space, values, entries + count);
+    } else if (playing->weight > 0) {
+      entries[count++] = (poise_entry){motion, (float)playing->time, playing->weight};
+    }
+  }
+  return count;
+}
+
+void poise_entry_sample(const poise_repertoire *repertoire, const poise_entry *entry, poise_rows *pose) {
+  poise_clip_sample(entry->motion->clip, entry->time, pose);
+  if (entry->motion->travel.count > 0) poise_travel_take_out(repertoire, entry->motion, entry->time, pose);
+}
+
 void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count,
                      poise_rows *pose, poise_rows *spare) {
-  poise_clip_sample(entries[0].motion->clip, entries[0].time, pose);
+  poise_entry_sample(repertoire, &entries[0], pose);
   float total = entries[0].weight;
   for (int i = 1; i < count; i++) {
     total += entries[i].weight;
-    poise_clip_sample(entries[i].motion->clip, entries[i].time, spare);
+    poise_entry_sample(repertoire, &entries[i], spare);
     poise_local_blend(repertoire->skeleton, pose, spare, entries[i].weight / total, i == count - 1);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/rows.h"
 #include "player/player.h"
+#include "player/space.h"
 
 /* One clip's part in the mix. */
 typedef struct poise_entry {
@@ -11,11 +12,13 @@ typedef struct poise_entry {
   float time, weight;
 } poise_entry;
 
-enum { MOST_ENTRIES = MOST_PLAYING };
+enum { MOST_ENTRIES = MOST_PLAYING * MOST_POINTS };
 
 /* Returns how many it wrote: at least one, each with a weight above 0. */
-int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire,
+int poise_player_entries(const poise_player *player, const poise_repertoire *repertoire, const float *values,
                          poise_entry entries[MOST_ENTRIES]);
+
+void poise_entry_sample(const poise_repertoire *repertoire, const poise_entry *entry, poise_rows *pose);
 
 /* `spare` is a second pose of the same size, to work in. */
 void poise_mix_poses(const poise_repertoire *repertoire, const poise_entry *entries, int count,

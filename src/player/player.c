@@ -1,18 +1,6 @@
 #include "player/player.h"
 
-#include "math/scalar.h"
-
 #include <string.h>
-
-static double settle_time(const poise_motion *motion, double time) {
-  double duration = motion->duration;
-  if (time >= 0 && time < duration) return time;
-  if (!motion->loop || duration == 0) return time < 0 ? 0 : duration;
-  time = fmod(time, duration);
-  if (time < 0) time += duration;
-  /* A tiny negative time rounds up to the duration itself. */
-  return time < duration ? time : 0;
-}
 
 static void drop(poise_player *player, int index) {
   player->count--;
@@ -45,8 +33,8 @@ void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, 
 
 void poise_player_seek(poise_player *player, const poise_repertoire *repertoire, double time) {
   poise_playing *current = &player->playing[0];
-  current->time = settle_time(&repertoire->motions[current->motion], time);
-  current->finished = false;
+  current->time = motion_time(&repertoire->motions[current->motion], time);
+  current->finished = current->under_way = false;
 }
 
 /* With no room for a further cue, the current motion waits while the faintest fades out, so nothing snaps. */
@@ -61,7 +49,7 @@ static void make_room(poise_player *player, float step) {
   if (player->playing[faintest].weight == 0) drop(player, faintest);
 }
 
-static void advance_fade(poise_player *player, float dt) {
+void poise_player_fade(poise_player *player, float dt) {
   /* The slack ends a fade on its last frame, whatever the rounding of the steps. */
   if (dt >= player->fade_left - 1e-6f) {
     finish_fade(player);
@@ -75,35 +63,27 @@ static void advance_fade(poise_player *player, float dt) {
   }
 }
 
-static bool advance_time(poise_playing *playing, const poise_motion *motion, double dt) {
-  double step = dt * playing->rate * motion->rate, time = playing->time + step;
-  playing->time = settle_time(motion, time);
-  if (motion->loop || step == 0) return false;
-  bool was_finished = playing->finished;
-  playing->finished = step > 0 ? time >= motion->duration : time <= 0;
-  return playing->finished && !was_finished;
-}
-
-bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt) {
-  if (player->count > 1) advance_fade(player, (float)dt);
-  for (int i = 1; i < player->count; i++)
-    advance_time(&player->playing[i], &repertoire->motions[player->playing[i].motion], dt);
-  return advance_time(&player->playing[0], &repertoire->motions[player->playing[0].motion], dt);
-}
-
-static int find_again(int motion, const poise_repertoire *from, const poise_repertoire *to, int fallback) {
-  const char *name = from->motions[motion].name;
-  if (motion < to->count && strcmp(to->motions[motion].name, name) == 0) return motion;
-  for (int i = 0; i < to->count; i++) {
-    if (strcmp(to->motions[i].name, name) == 0) return i;
+/* Gives `motion` its number among the new motions. False if it is gone. */
+static bool find_again(int *motion, const poise_repertoire *from, const poise_repertoire *to, int fallback) {
+  const char *name = from->motions[*motion].name;
+  if (*motion < to->count && strcmp(to->motions[*motion].name, name) == 0) return true;
+  for (*motion = 0; *motion < to->count; ++*motion) {
+    if (strcmp(to->motions[*motion].name, name) == 0) return true;
   }
-  return fallback;
+  *motion = fallback;
+  return false;
 }
 
-void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
+bool poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
                         int fallback) {
+  bool kept = true;
   for (poise_playing *playing = player->playing; playing < player->playing + player->count; playing++) {
-    playing->motion = find_again(playing->motion, from, to, fallback);
-    playing->time = settle_time(&to->motions[playing->motion], playing->time);
+    if (!find_again(&playing->motion, from, to, fallback) && playing == player->playing) kept = false;
+    playing->time = motion_time(&to->motions[playing->motion], playing->time);
   }
+  for (poise_tiding *tiding = player->news.tidings; tiding < player->news.tidings + player->news.count;
+       tiding++) {
+    if (!find_again(&tiding->motion, from, to, fallback)) *tiding = (poise_tiding){.motion = fallback};
+  }
+  return kept;
 }

@@ -2,15 +2,17 @@
 #ifndef POISE_PLAYER_PLAYER_H
 #define POISE_PLAYER_PLAYER_H
 
-#include "player/motion.h"
+#include "player/news.h"
 
 enum { MOST_PLAYING = 8 };
 
 typedef struct poise_playing {
   double time; /* within the motion */
+  double age;  /* of a blend space: the time of the points that keep their own */
   float weight, rate;
   int motion;
   bool finished;
+  bool under_way; /* it has moved since it was cued or sought */
 } poise_playing;
 
 /* The first that is playing is the current one, and the others are fading out. The weights sum to 1. */
@@ -18,6 +20,7 @@ typedef struct poise_player {
   int count;
   float fade_left; /* seconds */
   poise_playing playing[MOST_PLAYING];
+  poise_news news;
 } poise_player;
 
 typedef struct poise_cue {
@@ -32,11 +35,17 @@ void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, 
 /* Moves the current motion to `time`, wrapped or clamped. */
 void poise_player_seek(poise_player *player, const poise_repertoire *repertoire, double time);
 
-/* True if the current motion has just run to its end. */
-bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, double dt);
+/* Brings the weights on, for a player with more than one motion. */
+void poise_player_fade(poise_player *player, float dt);
 
-/* Carries a player over to new motions by their names. Those that are gone give way to `fallback`. */
-void poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
+/* Blend spaces read their parameters from `values`, and root motion moves `placement` unless that is NULL.
+ * True if there is news. */
+bool poise_player_advance(poise_player *player, const poise_repertoire *repertoire, const float *values,
+                          poise_transform *placement, double dt);
+
+/* Carries a player over to new motions by their names. Those that are gone give way to `fallback`.
+ * False if the current one is gone. */
+bool poise_player_carry(poise_player *player, const poise_repertoire *from, const poise_repertoire *to,
                         int fallback);
 
 #endif

@@ -4,6 +4,7 @@ core_sources += files(
   'clip_channels.c',
   'clip_frames.c',
   'clip_plan.c',
+  'combine.c',
   'keys.c',
   'local.c',
   'model_space.c',

@@ -43,6 +43,11 @@ size_t poise_local_size(const poise_skeleton *skeleton);
 /* A local pose of the first `count` slots, in `memory`. It is not filled in. */
 poise_rows poise_local_rows(const poise_skeleton *skeleton, float *memory, int count);
 
+/* A second one, in memory that has room for two. */
+static inline poise_rows local_after(const poise_skeleton *skeleton, const poise_rows *first) {
+  return poise_local_rows(skeleton, first->values + poise_local_size(skeleton), first->count);
+}
+
 void poise_local_copy(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *source);
 
 /* The blend kernels, with morph weights. `mask` has a weight for each slot, in a whole row. */
@@ -50,6 +55,8 @@ void poise_local_blend(const poise_skeleton *skeleton, poise_rows *pose, const p
                        bool last);
 void poise_local_blend_masked(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other,
                               const float *mask, float weight);
+void poise_local_add(const poise_skeleton *skeleton, poise_rows *pose, const poise_rows *other,
+                     const poise_rows *reference, const float *mask, float weight);
 
 /* ---- Model space ---- */
 

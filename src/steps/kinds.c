@@ -5,6 +5,7 @@
   X(call)                                                                                                    \
   X(delay)                                                                                                   \
   X(direction)                                                                                               \
+  X(layer)                                                                                                   \
   X(lean)                                                                                                    \
   X(level)                                                                                                   \
   X(limb)                                                                                                    \

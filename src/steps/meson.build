@@ -4,6 +4,7 @@ core_sources += files(
   'delay.c',
   'direction.c',
   'kinds.c',
+  'layer.c',
   'lean.c',
   'level.c',
   'limb.c',

@@ -21,13 +21,15 @@ typedef bool poise_script_call(void *user, int script, poise_pose *pose, const p
 /* One character's update. */
 struct poise_run {
   poise_posing posing;
-  poise_rows *spare; /* a pose to work in */
+  poise_rows *spare; /* a pose to work in, with room for local_after it */
   float *values;
+  const struct poise_repertoire *repertoire;
   const poise_hand *hands;
   const poise_transform *placement; /* from character space to the world */
   double clock;                     /* the character's age, after this update */
   float dt;
   float weight;            /* of the stage that is running */
+  bool news;               /* a step has events to tell */
   poise_script_call *call; /* NULL when no script may run */
   void *user;
 };

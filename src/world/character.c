@@ -1,5 +1,5 @@
 /* Making a character's state, carrying it over a reload, and reading its pose. */
-#include "world/character.h"
+#include "world/playing.h"
 
 #include <string.h>
 
@@ -42,9 +42,9 @@ bool poise_character_carry(poise_character *character, const poise_setup *setup,
     return true;
   }
   memcpy(character, old, sizeof *old);
-  poise_player_carry(&character->player, &old_setup->repertoire, &setup->repertoire, setup->idle);
   memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
   carry_pieces(character->values, setup, old->values, old_setup);
+  poise_character_carry_players(character, setup, old_setup);
   if (!same_rows(setup, old_setup)) return false;
   memcpy(character_model(character, setup).values, character_model(old, old_setup).values,
          pose_floats(setup) * sizeof(float));

@@ -1,13 +1,12 @@
 /* One character's frame: tweens, the player, parameters, steps, and then model space. */
-#include "player/mix.h"
-#include "world/character.h"
+#include "world/playing.h"
 
 #include <string.h>
 
 bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton,
                              poise_error *error) {
   size_t size = poise_local_size(skeleton);
-  return RESERVE(owner, workspace->pose, size, error) && RESERVE(owner, workspace->spare, size, error) &&
+  return RESERVE(owner, workspace->pose, size, error) && RESERVE(owner, workspace->spare, 2 * size, error) &&
          poise_frame_cache_reserve(owner, &workspace->cache, skeleton->count, error);
 }
 
@@ -75,20 +74,26 @@ bool poise_character_update(poise_character *character, const poise_setup *setup
   if (character->tweening)
     character->tweening = advance_tweens(values + setup->first_control, setup->control_count, (float)dt);
   character->clock += dt;
-  bool finished = poise_player_advance(&character->player, repertoire, dt);
+  bool news = poise_player_advance(&character->player, repertoire, values, &character->placement, dt);
 
   poise_entry entries[MOST_ENTRIES];
-  int count = poise_player_entries(&character->player, repertoire, entries);
+  int count = poise_player_entries(&character->player, repertoire, values, entries);
   poise_mix_parameters(repertoire, entries, count, values + FIRST_PARAMETER);
   if (may_override) character->overridden = apply_overrides(values, setup);
   poise_rows pose = poise_local_rows(skeleton, workspace->pose, setup->slot_count);
   poise_rows spare = poise_local_rows(skeleton, workspace->spare, setup->slot_count);
   poise_mix_poses(repertoire, entries, count, &pose, &spare);
+  poise_inertia *inertia = character_inertia(character, setup);
+  if (inertia && inertia->left > 0) {
+    pose.scaling = setup->scaling;
+    poise_inertia_apply(inertia, skeleton, (float)dt, &pose);
+  }
 
   poise_run run = {
       .posing = posing_begin(skeleton, &pose, setup->root, workspace->cache),
       .spare = &spare,
       .values = values,
+      .repertoire = repertoire,
       .hands = setup->hands,
       .placement = &character->placement,
       .clock = character->clock,
@@ -102,5 +107,5 @@ bool poise_character_update(poise_character *character, const poise_setup *setup
   poise_model_from_local(skeleton, &pose, &model);
   character->scaling = model.scaling;
   if (skeleton->morph_count) memcpy(model.morphs, pose.morphs, skeleton->morph_count * sizeof(float));
-  return finished;
+  return news || run.news;
 }

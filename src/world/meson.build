@@ -1,5 +1,8 @@
 core_dependencies += dependency('threads')
 core_sources += files(
+  'playing.c',
+)
+core_sources += files(
   'character.c',
   'character_update.c',
   'measure.c',

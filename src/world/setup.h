@@ -45,7 +45,10 @@ typedef struct poise_setup {
   bool calls_scripts;
 
   poise_repertoire repertoire;
-  int idle; /* a motion */
+  int idle;          /* a motion */
+  int inertia;       /* a value that holds a poise_inertia, or NO_VALUE */
+  const int *layers; /* values that each hold a poise_layer */
+  int layer_count;
   poise_hand hands[HAND_COUNT];
   const poise_stage *stages;
   int stage_count;

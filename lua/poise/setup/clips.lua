@@ -2,6 +2,8 @@
 local core = require "poise.core"
 local rig = require "poise.rig"
 local schema = require "poise.schema"
+local spaces = require "poise.setup.spaces"
+local timing = require "poise.setup.timing"
 
 local clips = {}
 
@@ -10,19 +12,37 @@ local clips = {}
 
 local GUESSED = { "idle", "walk", "run", "sit" }
 
-local FIELDS = {
+local NAME_OR_POSITION = { string = schema.text(), number = schema.number { whole = true, min = 1 } }
+
+local POINT = schema.record {
+  doc = "A point of a blend space",
+  fields = {
+    schema.either { options = NAME_OR_POSITION, required = true, doc = "A clip or an alias" },
+    schema.number { required = true, doc = "The value of the parameter at which it plays alone" },
+    schema.number { doc = "Likewise for the second parameter" },
+    phase = schema.number {
+      min = 0,
+      max = 1,
+      doc = "The part of the clip that plays at phase 0; found from its feet if left out",
+    },
+  },
+}
+
+local FIELDS = schema.with(timing.fields, {
   schema.either {
-    options = { string = schema.text(), number = schema.number { whole = true, min = 1 } },
+    options = schema.with(NAME_OR_POSITION, { table = POINT }),
     doc = "The model's clip, by name or position; the entry's own name if left out",
   },
-  loop = schema.boolean { default = true, doc = "If false, it stops at its end and tells `finished`" },
-  rate = schema.number { default = 1, slider = { -3, 3 }, doc = "Its speed; below 0 it runs backward" },
-}
+  blend = schema.either {
+    options = { string = schema.text(), table = schema.list { items = schema.text() } },
+    doc = "Makes it a blend space over this parameter, or these two; its points are listed after it",
+  },
+})
 
 ---@param more table<string, poise.Type> what features add to an entry
 ---@return poise.Type
 function clips.schema(more)
-  local entry = schema.record { shorthand = true, fields = schema.with(FIELDS, more) }
+  local entry = schema.record { shorthand = true, fields = schema.with(FIELDS, more), items = POINT }
   return schema.map {
     items = entry,
     default = {},
@@ -35,44 +55,87 @@ end
 ---@param clip poise.Clip
 ---@param config table
 ---@param entry string? the key in `clips` that the settings are written under
+---@return poise.Motion
 local function add(setup, name, clip, config, entry)
   table.insert(setup.motions, { name = name, clip = clip, config = config, entry = entry, own = {} })
   setup.motion_at[name] = #setup.motions
+  return setup.motions[#setup.motions]
 end
 
 ---@param setup poise.Setup
 ---@param guessed table<string, string>
 ---@return table<poise.Clip, string|false> entries the only one that names each clip
+---@return string[] blends the entries that are blend spaces, which it leaves out
 local function add_entries(setup, guessed)
-  local entries, model = {}, setup.model
+  local entries, blends, model = {}, {}, setup.model
   for _, name in ipairs(schema.keys(setup.config.clips)) do
     local config = setup.config.clips[name]
-    local clip, message = model:clip(config[1] or name)
-    if not clip and not config[1] and guessed[name] then clip = model:clip(guessed[name]) end
-    if clip then
-      add(setup, name, clip, config, name)
-      entries[clip] = entries[clip] == nil and name
+    if config.loop == nil then config.loop = not config.next end
+    if config.blend then
+      blends[#blends + 1] = name
+    elseif config[2] or type(config[1]) == "table" then
+      setup:report(
+        { "clips", name },
+        "a list of clips needs `blend`, the name of the parameter that mixes them"
+      )
     else
-      setup:report({ "clips", name }, message --[[@as string]])
+      local clip, message = model:clip(config[1] or name)
+      if not clip and not config[1] and guessed[name] then clip = model:clip(guessed[name]) end
+      if clip then
+        add(setup, name, clip, config, name)
+        entries[clip] = entries[clip] == nil and name
+      else
+        setup:report({ "clips", name }, message --[[@as string]])
+      end
     end
   end
-  return entries
+  return entries, blends
 end
 
----Sets a setup's `motions`, `motion_at` and `idle`.
+---@param setup poise.Setup
+---@param name string
+---@param guessed table<string, string>
+---@param plain table the settings of a clip that has no entry
+local function add_space(setup, name, guessed, plain)
+  local config = setup.config.clips[name]
+  ---@param wanted string|integer
+  ---@param path poise.KeyPath
+  ---@return poise.Motion?
+  local function find(wanted, path)
+    local motion = setup.motions[setup.motion_at[wanted]]
+    if motion and motion.space then motion = nil end
+    if motion and (motion.config.root_motion or not config.root_motion) then return motion end
+    -- The space has the clip's name, or changes how it moves, so the point needs a motion of its own.
+    local clip = motion and motion.clip
+      or setup.model:clip(wanted)
+      or guessed[wanted] and setup.model:clip(guessed[wanted])
+    if not clip then
+      return setup:report(
+        path,
+        ('no clip "%s"%s'):format(wanted, core.hint(tostring(wanted), setup.motion_at))
+      )
+    end
+    local own = schema.with(motion and motion.config or plain, { root_motion = config.root_motion })
+    return add(setup, ("%s in %s"):format(wanted, name), clip, own, motion and motion.entry)
+  end
+  local space = spaces.compile(setup, name, find)
+  if space then add(setup, name, space.points[1].motion.clip, config, name).space = space end
+end
+
+---Sets a setup's `motions`, `motion_at`, `events` and `idle`.
 ---@param setup poise.Setup
 function clips.compile(setup)
   local model, guessed = setup.model, rig.clips(setup.model, setup.rig)
-  local plain = schema.check(setup.schema.fields.clips.items, {}, {})
-  setup.motions, setup.motion_at = {}, {}
-  local entries = add_entries(setup, guessed)
+  local plain = schema.check(setup.schema.fields.clips.items, { loop = true }, {})
+  setup.motions, setup.motion_at, setup.events = {}, {}, { finished = true }
+  local entries, blends = add_entries(setup, guessed)
 
   -- A clip that just one entry names has that entry's settings under its other names too.
   ---@param name string
   ---@param clip poise.Clip
   local function add_unlisted(name, clip)
     local entry = entries[clip] or nil
-    if not setup.motion_at[name] then
+    if not setup.motion_at[name] and not (setup.config.clips[name] or plain).blend then
       add(setup, name, clip, entry and setup.config.clips[entry] or plain, entry)
     end
   end
@@ -82,9 +145,15 @@ function clips.compile(setup)
   for _, alias in ipairs(GUESSED) do
     if guessed[alias] then add_unlisted(alias, assert(model:clip(guessed[alias]))) end
   end
+  for _, name in ipairs(blends) do
+    add_space(setup, name, guessed, plain)
+  end
   if not setup.motion_at.idle then
     add(setup, "idle", core.clip(setup.skeleton, {}), plain)
     setup.lacks_idle = true
+  end
+  for _, motion in ipairs(setup.motions) do
+    timing.compile(setup, motion)
   end
   setup.idle = core.pose(setup.skeleton):sample(setup.motions[setup.motion_at.idle].clip, 0)
 end

@@ -48,6 +48,17 @@ function Setup:report(path, message)
   schema.report(self.problems, path, message)
 end
 
+---The id of a joint that the script names. If there is none, that is reported.
+---@param given poise.Joint? nil where the schema has refused it already
+---@param path poise.KeyPath
+---@return integer?
+function Setup:joint(given, path)
+  if given == nil then return nil end
+  local found, joint, message = pcall(self.skeleton.joint, self.skeleton, given)
+  if found and joint then return joint end
+  self:report(path, message or tostring(joint))
+end
+
 ---Runs after the stages added so far.
 ---@param stage poise.Stage
 ---@param list any[]

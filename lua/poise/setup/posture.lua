@@ -1,5 +1,6 @@
 -- Where a joint stands on average in each clip, measured from the idle pose: the part of its motion that is not bob.
 local core = require "poise.core"
+local travel = require "poise.setup.travel"
 local vector = require "poise.vector"
 
 local posture = {}
@@ -45,16 +46,16 @@ local function smoothed(samples, duration)
 end
 
 ---@param setup poise.Setup
----@param clip poise.Clip
+---@param motion poise.Motion
 ---@param joints integer[]
 ---@return (poise.Vector|poise.Keys)[]
-local function measure(setup, clip, joints)
+local function measure(setup, motion, joints)
   local pose, tracks, homes, changes = core.pose(setup.skeleton), {}, {}, false
   for j, joint in ipairs(joints) do
     tracks[j], homes[j] = {}, setup:position(setup.idle, joint)
   end
   for i = 0, SAMPLES do
-    pose:sample(clip, clip.duration * i / SAMPLES)
+    travel.sample(pose, motion, i / SAMPLES)
     for j, joint in ipairs(joints) do
       tracks[j][i] = vector.sub(setup:position(pose, joint), homes[j])
     end
@@ -64,7 +65,7 @@ local function measure(setup, clip, joints)
       or vector.distance(track[0], track[SAMPLES]) > NEW_POSTURE * setup.rig.height * setup.config.scale
   end
   for j, track in ipairs(tracks) do
-    tracks[j] = changes and smoothed(track, clip.duration) or mean(track, 0, SAMPLES)
+    tracks[j] = changes and smoothed(track, motion.clip.duration) or mean(track, 0, SAMPLES)
   end
   return tracks
 end
@@ -86,8 +87,9 @@ function posture.parameters(setup, joints)
     values[j] = setup.program:parameter { 0, 0, 0 }
   end
   for _, motion in ipairs(setup.motions) do
-    known.clips[motion.clip] = known.clips[motion.clip] or measure(setup, motion.clip, joints)
-    for j, numbers in ipairs(known.clips[motion.clip]) do
+    local shown = motion.travel or motion.clip
+    known.clips[shown] = known.clips[shown] or measure(setup, motion, joints)
+    for j, numbers in ipairs(known.clips[shown]) do
       table.insert(motion.own, { value = values[j], numbers = numbers })
     end
   end

@@ -1,4 +1,5 @@
 -- Lays out a character's values, and gathers what src/bind/setup.c turns into a setup. See src/world/setup.h.
+local compile_motion = require("poise.setup.motions").compile
 local core = require "poise.core"
 
 local BLOCK = 8
@@ -10,21 +11,15 @@ local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
 ---@field width integer
 ---@field initial number[]
 ---@field offset integer
+---@field goal? integer of a control: the offset of where it is going
 
----A parameter that `character:set` can override.
+---What `character:set` changes: a parameter that it overrides by `amount`, or with none, a plain control.
 ---@class poise.Setting
 ---@field value poise.Value
 ---@field wanted poise.Value
----@field amount poise.Value
+---@field amount? poise.Value
 ---@field times? poise.Value
 ---@field type poise.Type
-
----@class poise.Motion
----@field name string
----@field clip poise.Clip
----@field config table its entry in the setup's `clips`
----@field entry? string the key of that entry, if there is one
----@field own { value: poise.Value, numbers: number[]|poise.Keys }[] parameters that differ from the setup's
 
 ---@class poise.Program
 ---@field parameters poise.Value[]
@@ -145,7 +140,7 @@ function Program:lay_out(compiled)
   end
   compiled.control_count = #compiled.reset - compiled.first_control
   for _, value in ipairs(self.controls) do
-    place(compiled, "goal of " .. value.name, value.initial, value.width)
+    value.goal = place(compiled, "goal of " .. value.name, value.initial, value.width)
   end
   for _, value in ipairs(self.controls) do
     place(compiled, "time for " .. value.name, {}, value.width)
@@ -163,30 +158,6 @@ local function with_offsets(thing)
     copy[key] = with_offsets(part)
   end
   return copy
-end
-
----@param motion poise.Motion
----@return table
-local function compile_motion(motion)
-  local parameters, keyed = {}, {}
-  for _, own in ipairs(motion.own) do
-    local numbers, first = own.numbers, own.value.offset
-    if numbers.times then
-      keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values }
-    end
-    for i, number in ipairs(numbers) do
-      parameters[first + i - 1] = number
-    end
-  end
-  local config = motion.config
-  return {
-    name = motion.name,
-    clip = motion.clip,
-    loop = config.loop,
-    rate = config.rate,
-    parameters = parameters,
-    keyed = keyed,
-  }
 end
 
 ---@param skeleton poise.Skeleton

@@ -66,8 +66,12 @@ local function declare(scope, name, width)
   if type(name) ~= "string" then error("expected a name for the result", 0) end
   local known = scope.names[name]
   local own = scope.stage.name .. ": " .. name
-  if known and known.name ~= own then error(('"%s" is given to the hold: choose another name'):format(name), 0) end
-  if known and known.width ~= width then error(('"%s" is %s already'):format(name, SHAPES[known.width]), 0) end
+  if known and known.name ~= own then
+    error(('"%s" is given to the hold: choose another name'):format(name), 0)
+  end
+  if known and known.width ~= width then
+    error(('"%s" is %s already'):format(name, SHAPES[known.width]), 0)
+  end
   scope.names[name] = known or scope.program:output(own, width)
   return scope.names[name]
 end
@@ -76,8 +80,9 @@ function READERS.output(scope, given, field)
   return declare(scope, given, field.size)
 end
 
-function READERS.state(scope, _, field)
-  return scope.program:output(scope.label .. " " .. field.name, field.size)
+function READERS.state(scope, given, field)
+  return Program.is_value(given) and given
+    or scope.program:output(scope.label .. " " .. field.name, field.size)
 end
 
 function READERS.joint(scope, given)

@@ -63,6 +63,19 @@ function Pose:sample(clip, time) end
 ---@return poise.Pose self
 function Pose:blend(other, weight, mask) end
 
+---Becomes the weighted mean of the poses, of which it may be one; with no weight at all, the rest pose.
+---@param ... poise.Pose|number each pose, and then its weight
+---@return poise.Pose self
+function Pose:mix(...) end
+
+---Adds what `other` has over `reference`, turning each joint about its own axes.
+---@param other poise.Pose
+---@param weight? number 0 to 1
+---@param mask? poise.Mask
+---@param reference? poise.Pose the rest pose if left out
+---@return poise.Pose self
+function Pose:add(other, weight, mask, reference) end
+
 ---In model space.
 ---@param joint poise.Joint
 ---@return number x, number y, number z

@@ -24,7 +24,6 @@
 ---@field spawn fun(world: poise.World, kind: integer): integer
 ---@field add_prop fun(world: poise.World): integer
 ---@field update fun(world: poise.World, dt: number, run_script: function): boolean
----@field next_event fun(world: poise.World, index: integer): integer?, integer, string, string
 ---@field snapshot fun(world: poise.World): userdata
 ---@field restore fun(world: poise.World, snapshot: userdata): boolean?, string?
 ---@field check_idle fun(world: poise.World)
@@ -37,8 +36,6 @@
 ---@field rotation fun(self: poise.Character, joint?: poise.Joint): number, number, number, number
 ---@field matrix fun(self: poise.Character): ...: number
 ---@field fill_pose fun(self: poise.Character, pose: poise.Pose): poise.Pose
----@field play fun(self: poise.Character, motion: integer, fade: number, rate?: number, restart?: boolean, time?: number)
----@field playing fun(self: poise.Character): string, number
 ---@field read fun(self: poise.Character, offset: integer, width: integer): ...: number
 ---@field write fun(self: poise.Character, offset: integer, number: number)
 ---@field steer fun(self: poise.Character, control: integer, goal: number, seconds?: number)

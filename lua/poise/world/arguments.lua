@@ -8,16 +8,43 @@ local arguments = {}
 arguments.FADE = schema.number { default = 0.2, min = 0 }
 arguments.SIDE = schema.choice { choices = { "right", "left" } }
 
+-- Shared by all calls, so that a game can pass numbers in every frame and make no garbage.
+local problems, path, NO_OPTIONS = {}, {}, {}
+
 ---A clean copy of the argument, with its defaults.
 ---@param of poise.Type
 ---@param value any
 ---@param name string
 ---@return any
 function arguments.check(of, value, name)
-  local problems = {}
-  local clean = schema.check(of, value, problems, { name })
-  if problems[1] then error(("%s: %s"):format(spell.path(problems[1].path), problems[1].message), 3) end
-  return clean
+  path[1] = name
+  local clean = schema.check(of, value, problems, path)
+  local problem = problems[1]
+  if not problem then return clean end
+  problems = {}
+  error(("%s: %s"):format(spell.path(problem.path), problem.message), 3)
+end
+
+---@param of poise.Type
+---@param options any
+---@return boolean
+local function all_right(of, options)
+  if type(options) ~= "table" or getmetatable(options) then return false end
+  for key, value in pairs(options) do
+    if not (of.fields[key] and schema.accepts(of.fields[key], value)) then return false end
+  end
+  return true
+end
+
+---Checks a table of options without copying it, so the defaults are left to the caller.
+---@param of poise.Type a record
+---@param options any
+---@param name string
+---@return table
+function arguments.inspect(of, options, name)
+  if options == nil then return NO_OPTIONS end
+  if all_right(of, options) then return options end
+  return arguments.check(of, options, name)
 end
 
 ---The entry of that name.

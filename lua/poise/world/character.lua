@@ -1,6 +1,4 @@
-local arguments = require "poise.world.arguments"
 local core = require "poise.core"
-local schema = require "poise.schema"
 
 local native = core.character
 
@@ -17,7 +15,6 @@ local Character = {
   position = native.position,
   rotation = native.rotation,
   matrix = native.matrix,
-  playing = native.playing,
 }
 Character.__index = Character
 
@@ -25,36 +22,6 @@ Character.__index = Character
 function Character:setup()
   if not self:valid() then error("the character has been removed", 3) end
   return self.world.setups[self.name]
-end
-
-local PLAY = arguments.options {
-  fade = arguments.FADE,
-  rate = schema.number(),
-  time = schema.number(),
-  restart = schema.boolean(),
-}
-
----Playing the current clip again changes only what the options say.
----@param name string an alias, or a clip's own name
----@param options? { fade: number?, rate: number?, time: number?, restart: boolean? }
-function Character:play(name, options)
-  local motion = arguments.named(self:setup().motion_at, name, "clip")
-  if options == nil then return native.play(self, motion, arguments.FADE.default) end
-  options = arguments.check(PLAY, options, "options")
-  native.play(self, motion, options.fade, options.rate, options.restart, options.time)
-end
-
-local EVENTS = { finished = true }
-local LISTENER = schema.func()
-
----Sets the function that hears an event, or with nil clears it. It is given the character and the clip's name.
----@param event string
----@param listener? fun(character: poise.Character, clip: string)
-function Character:on(event, listener)
-  self:setup()
-  arguments.named(EVENTS, event, "event")
-  self.listeners = self.listeners or {}
-  self.listeners[event] = arguments.check(LISTENER, listener, "listener")
 end
 
 ---The id of the joint that fills a role such as "right_hand", or of any other joint.

@@ -4,6 +4,7 @@ local Folder = require "poise.scripts.folder"
 local Prop = require "poise.world.prop"
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
+local playing = require "poise.world.playing"
 local reload = require "poise.world.reload"
 local run_script = require "poise.world.scripted"
 local schema = require "poise.schema"
@@ -141,17 +142,6 @@ function World:props()
   return all_of(self, Prop)
 end
 
----@param world poise.World
-local function tell_events(world)
-  local index, id, event, clip = native.next_event(world, 0)
-  while index do
-    local character = world.handles[id]
-    local listener = character.listeners and character.listeners[event]
-    if listener then listener(character, clip) end
-    index, id, event, clip = native.next_event(world, index)
-  end
-end
-
 ---Afterwards every skin joint, prop and cape is up to date.
 ---@param dt number seconds
 function World:update(dt)
@@ -162,7 +152,7 @@ function World:update(dt)
   while self.complaints[1] do
     self.options.on_error(table.remove(self.complaints, 1))
   end
-  if has_events then tell_events(self) end
+  if has_events then playing.tell_events(self) end
 end
 
 ---Reads whatever has changed, and applies all of it or none.

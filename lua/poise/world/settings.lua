@@ -10,12 +10,15 @@ local Character = require "poise.world.character"
 local SECONDS = schema.number { default = 0, min = 0 }
 
 ---Overrides a number for this character alone. It multiplies a clip's own `weight` and `ik`, and replaces the others.
----@param name string its place in the setup, such as "tea.bob"
+---@param name string its place in the setup, such as "tea.bob", or a parameter of a blend space
 ---@param value? number|number[] nil goes back to the setup's
 ---@param seconds? number to tween over
 function Character:set(name, value, seconds)
   local setting = arguments.named(self:setup().settings, name, "number")
   seconds = arguments.check(SECONDS, seconds, "seconds")
+  if not setting.amount then
+    return controls.steer(self, setting.value, arguments.check(setting.type, value, name) or 0, seconds)
+  end
   if value ~= nil then
     local in_force = controls.read(self, setting.amount) > 0
     controls.steer(
@@ -32,6 +35,7 @@ end
 ---@param setting poise.Setting
 ---@return number ...
 local function in_force(character, setting)
+  if not setting.amount then return controls.read(character, setting.value) end
   local amount, own = controls.read(character, setting.amount), setting.value.initial
   local x, y, z = own[1], own[2], own[3]
   if amount > 0 then

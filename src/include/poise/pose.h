@@ -22,6 +22,15 @@ POISE_API poise_mask *poise_mask_create(const poise_skeleton *skeleton, const fl
 /* Moves toward `other` by `weight`, from 0 to 1, and rotations by the shorter arc. `mask` may be NULL. */
 POISE_API void poise_pose_blend(poise_pose *pose, poise_pose *other, float weight, const poise_mask *mask);
 
+/* Becomes the weighted mean of `sources`, of which it may be one; with no weight above 0, the rest pose.
+ * Their order does not matter while each joint's rotations lie within 90 degrees of one another. */
+POISE_API void poise_pose_mix(poise_pose *pose, poise_pose *const *sources, const float *weights, int count);
+
+/* Adds what `other` has over `reference`, by `weight` from 0 to 1, turning each joint about its own axes.
+ * `mask` may be NULL, and a NULL `reference` is the rest pose. */
+POISE_API void poise_pose_add(poise_pose *pose, poise_pose *other, float weight, const poise_mask *mask,
+                              poise_pose *reference);
+
 /* A joint's transform within its parent. A NULL part is left out. */
 POISE_API void poise_pose_get(poise_pose *pose, int joint, float position[3], float rotation[4],
                               float scale[3]);

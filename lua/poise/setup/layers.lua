@@ -1,0 +1,96 @@
+-- Layers, which play clips over a character's own, and the state for inertialised transitions.
+local core = require "poise.core"
+local schema = require "poise.schema"
+
+local feature = {}
+
+---@class poise.Setup
+---@field layer_at table<string, integer> by name
+
+local WEIGHT = schema.number {
+  default = 1,
+  min = 0,
+  max = 1,
+  doc = "How much of it there is; `set` knows it as layers.NAME.weight",
+}
+
+local FIELDS = {
+  inertia = schema.boolean {
+    default = false,
+    doc = "Makes `play` carry the old clip's momentum into the new one, in place of a cross-fade",
+  },
+  layers = schema.list {
+    default = {},
+    doc = "Each plays over those before it, and under every hold",
+    items = schema.record {
+      shorthand = true,
+      fields = {
+        schema.text { required = true, doc = "Its name" },
+        mask = schema.any {
+          doc = "Joints, each with all below it: listed, or as NAME = weight. The whole body if left out",
+        },
+        additive = schema.boolean {
+          default = false,
+          doc = "Adds what its clip does after the first frame, in place of replacing the pose",
+        },
+        weight = WEIGHT,
+      },
+    },
+  },
+}
+
+---@return table<string, poise.Type>
+function feature.fields()
+  return FIELDS
+end
+
+---@param setup poise.Setup
+---@param given any
+---@param path poise.KeyPath
+---@return poise.Mask?
+local function read_mask(setup, given, path)
+  if given == nil then
+    given = {}
+    for joint = 1, setup.skeleton.count do
+      given[joint] = joint
+    end
+  end
+  if type(given) ~= "table" then return setup:report(path, "expected a table of joints") end
+  local faults = #setup.problems
+  for _, key in ipairs(schema.keys(given)) do
+    local listed, place = type(key) == "number", schema.below(path, key)
+    setup:joint(schema.check(schema.joint(), listed and given[key] or key, setup.problems, place), place)
+    if not listed then schema.check(WEIGHT, given[key], setup.problems, place) end
+  end
+  return faults == #setup.problems and core.mask(setup.skeleton, given) or nil
+end
+
+---@param setup poise.Setup
+---@param config table
+---@param path poise.KeyPath
+local function add_layer(setup, config, path)
+  local program, name = setup.program, config[1]
+  local mask = read_mask(setup, config.mask, schema.below(path, "mask"))
+  if setup.layer_at[name] then return setup:report(path, ('there is a layer "%s" already'):format(name)) end
+  local key = "layers." .. name
+  local state, weight = program:output(key, core.player.layer_size), program:parameter { config.weight }
+  table.insert(setup.header.layers, { state = state })
+  setup.layer_at[name] = #setup.header.layers
+  setup.settings[key .. ".weight"] = program:setting(key .. ".weight", weight, WEIGHT)
+  setup:add_stage({ name = key }, {
+    mask and { "layer", state = state, mask = mask, additive = config.additive, weight = weight } or false,
+  })
+end
+
+---@param setup poise.Setup
+function feature.compile(setup)
+  setup.layer_at, setup.header.layers = {}, {}
+  if setup.config.inertia then
+    setup.header.inertia = setup.program:output("inertia", core.player.inertia_size(setup.skeleton))
+  end
+  for i, config in ipairs(setup.config.layers) do
+    if config[1] then add_layer(setup, config, { "layers", i }) end
+  end
+end
+
+return feature

@@ -1,0 +1,64 @@
+-- Turns a motion into what src/bind/motion.c reads, once the values have their offsets.
+local motions = {}
+
+---@class poise.Motion
+---@field name string
+---@field clip poise.Clip of a blend space, its first point's
+---@field config table its entry in the setup's `clips`
+---@field entry? string the key of that entry, if there is one
+---@field own { value: poise.Value, numbers: number[]|poise.Keys }[] parameters that differ from the setup's
+---@field space? poise.Space
+---@field events? { time: number, name: string }[] by time
+---@field next? integer the motion that follows it
+---@field travel? poise.Keys
+
+---@param motion poise.Motion
+---@param space poise.Motion? the blend space that it is a point of, whose numbers fill in for those it lacks
+---@return table
+local function compile_clip(motion, space)
+  local parameters, keyed, taken = {}, {}, {}
+  for _, source in ipairs { motion, space } do
+    for _, own in ipairs(source.own) do
+      local numbers, first = taken[own.value] and {} or own.numbers, own.value.offset
+      taken[own.value] = true
+      if numbers.times then
+        keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values }
+      end
+      for i, number in ipairs(numbers) do
+        parameters[first + i - 1] = number
+      end
+    end
+  end
+  return {
+    name = motion.name,
+    clip = motion.clip,
+    loop = (space or motion).config.loop,
+    rate = motion.config.rate,
+    parameters = parameters,
+    keyed = keyed,
+    events = motion.events,
+    travel = motion.travel,
+  }
+end
+
+---@param motion poise.Motion
+---@return table
+function motions.compile(motion)
+  local compiled = compile_clip(motion)
+  compiled.next = motion.next and motion.next - 1
+  compiled.next_fade = motion.next and motion.config.next.fade or 0
+  if not motion.space then return compiled end
+
+  compiled.axes, compiled.points, compiled.travel = {}, {}, nil
+  for i, axis in ipairs(motion.space.axes) do
+    compiled.axes[i] = { value = axis.value.offset, low = axis.low, high = axis.high }
+  end
+  for i, point in ipairs(motion.space.points) do
+    local own = compile_clip(point.motion, motion)
+    own.at, own.offset, own.pull = point.at, point.offset, point.pull
+    compiled.points[i] = own
+  end
+  return compiled
+end
+
+return motions

@@ -1,0 +1,23 @@
+---@meta
+
+---A layer is its number among the setup's, or nil for the character's own player.
+---@class poise.core.player
+---@field stop fun(self: poise.Character, layer: integer, fade: number)
+---@field current fun(self: poise.Character, layer?: integer): integer?, number?
+---@field next_event fun(world: poise.World, index: integer): integer?, integer, integer, string
+---@field inertia_size fun(skeleton: poise.Skeleton): integer
+---@field layer_size integer
+---@field most_points integer
+local player = {}
+
+---@param character poise.Character
+---@param layer? integer
+---@param motion integer
+---@param fade number
+---@param rate? number
+---@param restart? boolean
+---@param time? number
+function player.play(character, layer, motion, fade, rate, restart, time) end
+
+---@class poise.core
+---@field player poise.core.player

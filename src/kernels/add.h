@@ -1,0 +1,11 @@
+#ifndef POISE_KERNELS_ADD_H
+#define POISE_KERNELS_ADD_H
+
+#include "kernels/rows.h"
+
+/* Gives each slot, by weight * mask[slot], what `other` has over `reference`. A turn is made about the
+ * joint's own axes. `mask` may be NULL. Where the weight is 0, no bit changes. */
+DECLARE_KERNEL(add, const poise_rows *pose, const poise_rows *other, const poise_rows *reference,
+               const float *mask, float weight);
+
+#endif

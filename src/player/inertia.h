@@ -1,0 +1,25 @@
+/* Inertialised transitions. The player cuts, and what the cut would have changed, in the pose and in its
+ * velocity, is added back as an offset that dies away. Only one motion is sampled meanwhile. */
+#ifndef POISE_PLAYER_INERTIA_H
+#define POISE_PLAYER_INERTIA_H
+
+#include "player/mix.h"
+
+/* Lies among the values of a character whose setup asks for it. */
+typedef struct poise_inertia {
+  float left;      /* seconds */
+  float numbers[]; /* the offset, and then its rate of change */
+} poise_inertia;
+
+/* In floats. */
+int poise_inertia_size(const poise_skeleton *skeleton);
+
+/* Makes up, over `seconds`, for a cut from one player to another. `scratch` is three poses to work in. */
+void poise_inertia_begin(poise_inertia *inertia, const poise_repertoire *repertoire, const float *values,
+                         const poise_player *from, const poise_player *to, float seconds,
+                         poise_rows scratch[3]);
+
+/* Lets `dt` seconds pass, and adds what is left to `pose`. */
+void poise_inertia_apply(poise_inertia *inertia, const poise_skeleton *skeleton, float dt, poise_rows *pose);
+
+#endif
