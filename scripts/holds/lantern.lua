@@ -60,10 +60,22 @@ local function steps(arm)
   local reach = vector.scale({ -0.35 * inward, -0.05, 0.68 }, arm.length)
   return {
     { "probe", joint = arm.upper, into = "shoulder" },
-    { "sum", terms = { { vector = "shoulder" }, { vector = reach }, { vector = "offset", times = arm.mirror } }, into = "target" },
+    {
+      "sum",
+      terms = { { vector = "shoulder" }, { vector = reach }, { vector = "offset", times = arm.mirror } },
+      into = "target",
+    },
     { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
     { "overlay", pose = arm.pose, mask = { arm.upper } },
-    { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist, target = "target", pole = "pole" },
+    {
+      "limb",
+      root = arm.upper,
+      mid = arm.forearm,
+      tip = arm.tip,
+      point = arm.wrist,
+      target = "target",
+      pole = "pole",
+    },
 
     -- In the world, so that it also swings when the game starts, stops or turns the character.
     { "probe", joint = arm.tip, point = arm.wrist, world = true, into = "hand" },

@@ -32,7 +32,15 @@ local function steps(arm)
     { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
 
     { "overlay", pose = arm.pose, mask = { arm.upper } },
-    { "limb", root = arm.upper, mid = arm.forearm, tip = arm.tip, point = arm.wrist, target = "target", pole = "pole" },
+    {
+      "limb",
+      root = arm.upper,
+      mid = arm.forearm,
+      tip = arm.tip,
+      point = arm.wrist,
+      target = "target",
+      pole = "pole",
+    },
     -- A cup may face any way, but a tray must also stay square to the body.
     {
       "level",

@@ -7,8 +7,8 @@
 
 typedef struct sip_step {
   int head;
-  int mouth; /* in the head's own space */
-  int rim;   /* from the wrist, in the grip frame */
+  int mouth;    /* in the head's own space */
+  int rim;      /* from the wrist, in the grip frame */
   int rotation; /* of the grip, before it is tipped toward the face */
   int pitch, by, target, pole, into;
 } sip_step;

@@ -10,7 +10,10 @@ end
 
 local function files_for(steps, numbers)
   local hold = "return { numbers = { %s }, steps = function(arm) return { %s } end }"
-  return { ["holds/odd.lua"] = hold:format(numbers or "", steps), ["props.lua"] = 'return { orb = { carry = "odd" } }' }
+  return {
+    ["holds/odd.lua"] = hold:format(numbers or "", steps),
+    ["props.lua"] = 'return { orb = { carry = "odd" } }',
+  }
 end
 
 -- A doll whose orb is in a hold of these steps.
@@ -24,7 +27,8 @@ local POSE = '{ "overlay", pose = arm.pose, mask = { arm.upper } },'
 
 describe("a scripter's hold", function()
   it("has numbers that a setup, a clip and the game can each set", function()
-    local steps = '{ "sum", terms = { { vector = { -0.2, 1.4, 0 } }, { vector = { 0, 0, 1 }, times = "out" } }, '
+    local steps =
+      '{ "sum", terms = { { vector = { -0.2, 1.4, 0 } }, { vector = { 0, 0, 1 }, times = "out" } }, '
     local keys = "holds = { odd = { out = 0.3 } }, clips = { bounce = { holds = { odd = { out = 0.4 } } } }"
     local world, character = holding(steps .. 'into = "target" },' .. POSE .. REACH, "out = 0.2", keys)
     local function reaches(z)
@@ -49,7 +53,8 @@ describe("a scripter's hold", function()
   end)
 
   it("can give the grip a whole rotation, in part or in full", function()
-    local level = '{ "level", hand = arm.side, rotation = { 0, 0.6, 0, 0.8 }, by = "by", swing = 90, twist = 90 }'
+    local level =
+      '{ "level", hand = arm.side, rotation = { 0, 0.6, 0, 0.8 }, by = "by", swing = 90, twist = 90 }'
     local world, character, orb = holding(POSE .. level, "by = 1")
     world:update(0)
     support.near_rotation({ 0, 0.6, 0, 0.8 }, { orb:rotation() })
@@ -72,7 +77,8 @@ describe("a scripter's hold", function()
   end)
 
   it("keeps as much of a function's change to the pose as its weight says", function()
-    local world, character = holding '{ function(pose) pose:set("head", { position = { 0, 0.7, 0 } }) end, weight = 0.25 }'
+    local world, character =
+      holding '{ function(pose) pose:set("head", { position = { 0, 0.7, 0 } }) end, weight = 0.25 }'
     world:update(0)
     support.near({ 0, 1.7, 0 }, { character:position "head" })
   end)
@@ -102,16 +108,19 @@ describe("sipping", function()
     .. "attach = { position = { 0, 0.05, -0.08 } }, points = { top = { 0, 0.1, 0 } } } }"
 
   for _, hand in ipairs { "right", "left" } do
-    it("brings the near edge of the rim to the lips, tipped toward them, in the " .. hand .. " hand", function()
-      local world, character = doll.spawn("mouth = { 0, 0, 0.15 }", { ["props.lua"] = MUG })
-      local mug = character:hold("mug", { fade = 0, hand = hand })
-      character:set("tea.to_mouth", 1)
-      character:set("tea.pitch", -30)
-      world:update(0)
-      local sine, cosine = 0.5, math.sqrt(0.75)
-      support.near({ 0, cosine, -sine }, up_of(mug), 1e-4)
-      support.near({ 0, 1.6 + 0.05 * sine, 0.15 + 0.05 * cosine }, { mug:position "top" }, 0.004)
-    end)
+    it(
+      "brings the near edge of the rim to the lips, tipped toward them, in the " .. hand .. " hand",
+      function()
+        local world, character = doll.spawn("mouth = { 0, 0, 0.15 }", { ["props.lua"] = MUG })
+        local mug = character:hold("mug", { fade = 0, hand = hand })
+        character:set("tea.to_mouth", 1)
+        character:set("tea.pitch", -30)
+        world:update(0)
+        local sine, cosine = 0.5, math.sqrt(0.75)
+        support.near({ 0, cosine, -sine }, up_of(mug), 1e-4)
+        support.near({ 0, 1.6 + 0.05 * sine, 0.15 + 0.05 * cosine }, { mug:position "top" }, 0.004)
+      end
+    )
   end
 end)
 

@@ -84,14 +84,11 @@ end)
 describe("a script as people save it", function()
   it("may have a byte-order mark, CRLF and a name that is not ASCII", function()
     local text = "\239\187\191-- thé\r\n" .. doll.setup("tea = { bob = 0.1 + 0.2 },"):gsub("\n", "\r\n")
-    local world = doll.spawn(
-      nil,
-      {
-        ["characters/Zoë 茶.lua"] = text,
-        ["characters/.#doll.lua"] = "junk",
-        ["characters/doll.lua~"] = "junk",
-      }
-    )
+    local world = doll.spawn(nil, {
+      ["characters/Zoë 茶.lua"] = text,
+      ["characters/.#doll.lua"] = "junk",
+      ["characters/doll.lua~"] = "junk",
+    })
     assert.equal(0.1 + 0.2, world:spawn("Zoë 茶"):get("tea.bob"))
   end)
 

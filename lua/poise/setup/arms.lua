@@ -74,7 +74,11 @@ function arms.describe(setup, side, pose, mouth)
     outward = quat.rotate(from_chest, stance.OUTWARD[side]),
     mouth = mouth,
     sipping = stance.SIPPING[side],
-    idle = { hips = setup:position(pose, hips), chest = setup:position(pose, chest), shoulder = setup:position(pose, arm.upper) },
+    idle = {
+      hips = setup:position(pose, hips),
+      chest = setup:position(pose, chest),
+      shoulder = setup:position(pose, arm.upper),
+    },
   }
 end
 
