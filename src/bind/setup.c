@@ -25,7 +25,8 @@ poise_list bind_setup_list(lua_State *L, poise_setup *setup, const char *key, si
                            bind_item_reader *read) {
   luaL_checkstack(L, LUA_MINSTACK, key);
   int count = lua_getfield(L, -1, key) == LUA_TNIL ? 0 : bind_length(L, -1, key), list = lua_gettop(L);
-  char *items = count ? bind_setup_allocate(L, setup, count, size) : NULL;
+  /* An empty list needs no memory, but arithmetic on NULL is undefined, so it points at the setup. */
+  char *items = count ? bind_setup_allocate(L, setup, count, size) : (char *)setup;
   for (int i = 0; i < count; i++, lua_settop(L, list)) {
     if (lua_rawgeti(L, list, i + 1) != LUA_TTABLE) bind_expected(L, -1, key, "a list of tables");
     read(L, setup, items + i * size);

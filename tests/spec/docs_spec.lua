@@ -1,0 +1,57 @@
+-- Runs the examples in the manual, a page at a time, in a folder with the demo's scripts and the Knight.
+-- A block that begins with a script's path is saved there, and must load. The others are one program.
+local lfs = require "lfs"
+local poise = require "poise"
+local support = require "support"
+
+local function pages()
+  local found = { "README.md" }
+  for name in lfs.dir("docs") do
+    if name:find("%.md$") then found[#found + 1] = "docs/" .. name end
+  end
+  table.sort(found)
+  return found
+end
+
+local function prepare_folder()
+  local folder = support.folder()
+  os.execute(("cp -r scripts %s"):format(support.quote(folder)))
+  for _, place in ipairs { "/Knight.glb", "/scripts/models/Knight.glb" } do
+    assert(lfs.link(support.data("characters/kaykit-knight/Knight.glb"), folder .. place, true))
+  end
+  return folder
+end
+
+local function run_examples(page, text)
+  local folder, program, saved = prepare_folder(), {}, false
+  for block in text:gmatch("```lua\n(.-)```") do
+    local script = block:match("^%-%- ([%w_/]+%.lua)")
+    if script then
+      support.write(folder .. "/scripts/" .. script:gsub("^scripts/", ""), block)
+      saved = true
+    else
+      program[#program + 1] = block
+    end
+  end
+
+  assert(lfs.chdir(folder))
+  local succeeded, message = pcall(function()
+    local source = table.concat(program, "\n")
+    if saved and not source:find('poise.world("scripts"', 1, true) then assert(poise.world("scripts")) end
+    local environment = setmetatable({ poise = poise, print = function() end }, { __index = _G })
+    assert(load(source, "=" .. page, "t", environment))()
+  end)
+  assert(lfs.chdir(support.root))
+  assert(succeeded, message)
+end
+
+describe("the manual", function()
+  for _, page in ipairs(pages()) do
+    local text = support.read(page)
+    if text:find("```lua\n") then
+      support.it_with_data("has examples that run in " .. page, function()
+        run_examples(page, text)
+      end)
+    end
+  end
+end)

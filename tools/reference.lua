@@ -1,0 +1,89 @@
+-- Prints docs/reference.md from the schemas.
+local poise = require "poise"
+local schema = require "poise.schema"
+local spell = require "poise.edit.spell"
+
+local lines = {}
+
+---@param text string
+local function put(text)
+  lines[#lines + 1] = text
+end
+
+---@param default any
+---@return string
+local function spell_default(default)
+  if type(default) == "string" then return ('`"%s"`'):format(default) end
+  if type(default) == "boolean" then return ("`%s`"):format(tostring(default)) end
+  if type(default) == "number" then return ("`%.4g`"):format(default) end
+  return type(default) == "table" and type(default[1]) == "number" and "`" .. spell.value(default) .. "`"
+    or ""
+end
+
+---@param name string
+---@param key string|integer
+---@return string
+local function below(name, key)
+  if type(key) == "number" then return ("%s[%d]"):format(name, key) end
+  return name == "" and key or name .. "." .. key
+end
+
+---A row for a key, and for each key below it.
+---@param name string
+---@param of poise.Type
+---@param elsewhere table<string, string> keys that have a section of their own
+local function put_rows(name, of, elsewhere)
+  local doc = elsewhere[name] or of.doc
+  if doc and name ~= "" then
+    put(
+      ("| `%s` | %s | %s | %s |"):format(
+        name,
+        schema.name(of),
+        of.required and "Required" or spell_default(of.default),
+        doc
+      )
+    )
+  end
+  if elsewhere[name] then return end
+  local inner = of.options and of.options.table or of
+  for _, key in ipairs(schema.keys(inner.fields or {})) do
+    put_rows(below(name, key), inner.fields[key], elsewhere)
+  end
+  if inner.items then
+    put_rows(inner.kind == "map" and below(name, "NAME") or name .. "[i]", inner.items, elsewhere)
+  end
+end
+
+---@param title string
+---@param about string
+---@param of poise.Type
+---@param elsewhere? table<string, string>
+local function put_section(title, about, of, elsewhere)
+  put(("\n## %s\n\n%s\n\n| Key | Takes | Default | |\n|---|---|---|---|"):format(title, about))
+  put_rows("", of, elsewhere or {})
+end
+
+---@return nil
+local function nothing()
+  return nil
+end
+
+local empty = assert(poise.world("", { read = nothing }))
+local setup = empty.build:get(require("poise.setup").schema, "")
+
+put(
+  "# Reference\n\nEvery key of every [script](scripts.md). `tools/reference.lua` writes this page from the schemas."
+)
+put_section("Setups", "`characters/NAME.lua`", setup, {
+  tea = "[The tea hold](#tea)",
+  holds = "[Other holds](holds.md) by name, each with its own numbers, and `weight`, `hand`, `pose` and `free`",
+  grips = "Changes to [grip styles](#grips), for this character alone",
+  ["clips.NAME.tea"] = "Any of the [tea numbers](#tea) for this clip: a constant, or `{ time, value }` keys",
+  ["clips.NAME.holds"] = "Likewise for other holds",
+})
+put_section("Tea", "The `tea` table of a setup. [The tea hold](tea.md) explains it.", setup.fields.tea)
+put_section("Props", "`props.lua`", require("poise.props").schema)
+put_section("Grips", "`grips.lua`", require("poise.grip").schema)
+put_section("Capes", "`capes/NAME.lua`", require("poise.cape.rules").schema)
+put_section("Scenes", "`scenes/NAME.lua`", require("poise.viewer.scenes").schema)
+print(table.concat(lines, "\n"))
