@@ -97,6 +97,8 @@ function support.raises(action, ...)
 end
 
 local function live_allocations(probe)
+  -- A compiled trace keeps the closures that it calls, and so the worlds of earlier tests.
+  if jit then jit.flush() end
   -- A finaliser, or an entry of a weak table, can hold the last use of another value for one more cycle.
   for _ = 1, 4 do
     collectgarbage()
