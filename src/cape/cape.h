@@ -159,8 +159,7 @@ double poise_stack_settle_time(const poise_cape *cape, float levels);
 
 /* ---- The picture (motion.c) ---- */
 
-/* The position of the ring after `segments` segments. Subtracting a whole number from it is exact as a float.
- */
+/* The position of the ring after `segments` segments. Less a whole number, it is exact as a float. */
 double poise_cape_seam(const poise_cape *cape, int segments);
 
 /* The visit with cloth that a position falls in. */

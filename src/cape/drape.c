@@ -3,8 +3,7 @@
 
 #include "mesh/vertices.h"
 
-/* Two segments are given the ring between them as the same place in the same cell, so it has the same bits.
- */
+/* Two segments get the ring between them as the same place in the same cell, so it has the same bits. */
 static void drape_segment(const poise_cape *cape, int index, double back, double front) {
   int first = cape_visit_at(cape, back);
   drape_job job;

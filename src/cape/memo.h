@@ -24,8 +24,7 @@ float poise_memo_get(const poise_memo *memo, int i, int j);
 
 enum { NODES_PER_CELL = 8 };
 
-/* Asks for every node within `radius` nodes of a cell's centre. `heights` may be NULL; x runs fastest in it.
- */
+/* Asks for every node within `radius` nodes of a cell's centre. `heights`, by rows of x, may be NULL. */
 bool poise_memo_cover(poise_memo *memo, int x, int z, int radius, const poise_oracle *oracle, float *heights,
                       poise_error *error);
 

@@ -151,8 +151,7 @@ bool poise_cape_move(poise_cape *cape, poise_cell to, bool grow, const poise_ora
 
 /* ---- Tearing ---- */
 
-/* Until the queued moves have played out, the piece slides on behind the cape through copies of its visits.
- */
+/* Until the queued moves end, the piece slides on behind the cape through copies of its visits. */
 static bool tear_off(poise_cape *piece, const poise_cape *cape, int count, poise_error *error) {
   piece->state = cape->state;
   piece->state.worn = false;

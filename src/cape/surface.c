@@ -133,8 +133,7 @@ poise_transform poise_cape_end(const poise_cape *cape) {
 
 /* ---- The centre line ---- */
 
-/* One span of a patch, heading for the tail. Lift is a cubic too, so this is the very curve that is draped.
- */
+/* One span of a patch, heading for the tail. Lift is a cubic too, so this is the draped curve itself. */
 static poise_bezier span_curve(const poise_cape *cape, int span) {
   const cape_visit *visit = cape->visits[span / PATCH_SPANS];
   float t = (float)(span % PATCH_SPANS) / PATCH_SPANS;

@@ -13,8 +13,7 @@ poise_point poise_bezier_bend(const poise_bezier *curve, double t);
 /* The length between two values of t. Accurate within one of the spans that poise_bezier_measure finds. */
 double poise_bezier_span_length(const poise_bezier *curve, double from, double to);
 
-/* Cuts the curve into spans over which the speed is smooth, and reports each one's end and length in order.
- */
+/* Cuts the curve into spans of smooth speed, and reports each one's end and length in order. */
 typedef void poise_visit_span(void *visitor, double end, double length);
 void poise_bezier_measure(const poise_bezier *curve, poise_visit_span *visit, void *visitor);
 

@@ -19,8 +19,7 @@ typedef struct scene {
   float roughness; /* of the ground */
 } scene;
 
-/* ---- Rivals. Both sort vertices into rings, evaluate the curve once a ring, and then take one at a time.
- * ---- */
+/* ---- Rivals. Both evaluate the curve once a ring, and then take one vertex at a time. ---- */
 
 static inline patch_knot sample(const drape_patch *patch, int channel, float t) {
   int span = min_int((int)(t * PATCH_SPANS), PATCH_SPANS - 1);

@@ -1,5 +1,4 @@
-/* A Lua module for the specs: it measures capes from their triangles alone, too many for Lua to go through.
- */
+/* A Lua module for the specs: it measures capes from their triangles, which are too many for Lua. */
 #include "bind/mesh_types.h"
 #include "math/scalar.h"
 
