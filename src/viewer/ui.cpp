@@ -1,6 +1,7 @@
 // Dear ImGui's life, look and frames. It draws the words in pictures too, so it runs without a window.
 #include "viewer.h"
 
+#include <epoxy/gl.h>
 #include <imgui.h>
 #include <initializer_list>
 
@@ -18,6 +19,7 @@ static void paint(std::initializer_list<ImGuiCol> parts, ImColor color) {
 static void apply_style() {
   ImGui::StyleColorsDark();
   ImGuiStyle &style = ImGui::GetStyle();
+  style.AntiAliasedLinesUseTex = false;
   style.WindowBorderSize = 0;
   style.WindowPadding = {12, 10};
   style.FramePadding = {7, 4};
@@ -43,10 +45,18 @@ void viewer_ui_start(GLFWwindow *window, const char *font) {
   ImGui::CreateContext();
   ImGuiIO &io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  if (font) io.Fonts->AddFontFromFileTTF(font, 15, nullptr, letters);
+  ImFontConfig whole_pixels;
+  whole_pixels.OversampleH = 1;
+  whole_pixels.PixelSnapH = true;
+  if (font) io.Fonts->AddFontFromFileTTF(font, 15, &whole_pixels, letters);
   apply_style();
   if (window) ImGui_ImplGlfw_InitForOpenGL(window, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  // Letters lie on whole pixels, so they need no filtering, which a software renderer is slow at.
+  glBindTexture(GL_TEXTURE_2D, (GLuint)(uintptr_t)io.Fonts->TexID);
+  for (GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
 }
 
 void viewer_ui_stop(void) {

@@ -12,12 +12,12 @@ local renderer = {}
 
 local BACKDROP = { 0.965, 0.935, 0.885 }
 local WHITE = { 1, 1, 1, 1 }
-local SHADOW_SIZE = 1024
 local SHADOW_UNIT = 1
 -- The sun keeps to the camera's left, so that no side of a character is only ever seen in shade.
 local SUN_YAW, SUN_PITCH = -34, 52
 -- How far the ground reaches before it fades into the backdrop, in camera distances.
 local HORIZON = 1.3
+local LAYERS = 24
 
 ---@class poise.viewer.Renderer
 ---@field gpu poise.viewer.Device
@@ -27,6 +27,7 @@ local HORIZON = 1.3
 ---@field program? poise.viewer.Program the one in use
 ---@field uniforms? table those that it was last given
 ---@field shadows poise.viewer.Surface
+---@field shadow_size integer
 ---@field floor poise.Vertices
 local Renderer = {}
 Renderer.__index = Renderer
@@ -35,13 +36,14 @@ Renderer.__index = Renderer
 ---@param hurried boolean for a window with no graphics card: poise does the skinning, and only the ground takes shadows
 ---@return poise.viewer.Renderer
 function renderer.new(gpu, hurried)
-  local shadows = assert(gpu.shadow_map(SHADOW_SIZE))
+  local shadow_size = hurried and 512 or 1024
   local self = {
     gpu = gpu,
     shapes = shapes.new(gpu, not hurried),
     hurried = hurried,
     programs = {},
-    shadows = shadows,
+    shadows = assert(gpu.shadow_map(shadow_size)),
+    shadow_size = shadow_size,
     floor = ground.square(),
   }
   return setmetatable(self, Renderer)
@@ -104,14 +106,14 @@ function Renderer:cast_shadows(picture, view)
   local sun_camera = matrix.multiply(matrix.parallel(reach, view.distance * 4), sun_view)
 
   -- The map's border stays clear, since whatever lies outside it takes the border's value.
-  self.shadows:enter(0, 0, SHADOW_SIZE, SHADOW_SIZE, WHITE, 1)
+  self.shadows:enter(0, 0, self.shadow_size, self.shadow_size, WHITE, 1)
   local uniforms = { camera = sun_camera }
   for _, solid in ipairs(picture.solids) do
     self:draw_solid(solid, "DEPTH", uniforms)
   end
   self.shadows:bind(SHADOW_UNIT)
 
-  local texel = 2 * reach / SHADOW_SIZE
+  local texel = 2 * reach / self.shadow_size
   return {
     shadows = SHADOW_UNIT,
     sun = camera.direction(view.yaw + SUN_YAW, SUN_PITCH),
@@ -151,11 +153,15 @@ function Renderer:draw_ground(picture, view, uniforms)
   end
 
   -- Reading the shadow map is most of the floor's cost, so the floor does it only in patches.
-  for _, solid in ipairs(picture.solids) do
-    program:set("placement", shadow_patch(solid, uniforms.sun, uniforms.shadow_bias[1]))
+  -- Each lies a hair below the last, so that the depth test skips their overlaps.
+  local hair = view.distance / 5e4
+  for i, solid in ipairs(picture.solids) do
+    local patch = shadow_patch(solid, uniforms.sun, uniforms.shadow_bias[1])
+    patch[14] = -hair * math.min(i, LAYERS)
+    program:set("placement", patch)
     geometry:draw()
   end
-  self:use("GROUND", uniforms):set("placement", matrix.place({ x, -view.distance / 1e4, z }, view.yaw, reach))
+  self:use("GROUND", uniforms):set("placement", matrix.place({ x, -hair * (LAYERS + 1), z }, view.yaw, reach))
   geometry:draw()
 end
 
