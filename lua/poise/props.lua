@@ -56,7 +56,7 @@ local PROP = schema.record {
     radius = schema.number {
       above = 0,
       slider = { 0.01, 0.3 },
-      doc = "Of a cup's bowl, about its Y axis: it is then kept clear of the hand, and made at a size to suit its holder",
+      doc = "Of a cup's bowl, about its Y axis: it is then kept clear of the hand",
     },
     carry = schema.text { default = "side", doc = '"side", "tea", or the name of a script in holds/' },
     attach = schema.with(frame "Where the hand grips it: a node's name, or a table", { default = {} }),

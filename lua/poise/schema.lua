@@ -21,6 +21,7 @@ local schema = {}
 ---@field slider? number[] the useful range, where it is narrower than `min` to `max`
 ---@field spread? boolean of a vector: one number may stand for all three
 ---@field keyable? boolean of a number or vector: a list of `{ time, ... }` keys may stand for it
+---@field tunable? boolean its value is a parameter, so a change to it needs no compiling
 ---@field choices? string[]
 ---@field fields? table<string|integer, poise.Type> of a record
 ---@field partial? boolean of a record: what is left out stays out
@@ -348,6 +349,35 @@ end
 function schema.accepts(of, value)
   if type(value) == "table" then return of.kind == "vector" and is_vector(value) end
   return READERS[of.kind](of, value) == value
+end
+
+---@param of poise.Type?
+---@param key any
+---@return poise.Type?
+local function type_below(of, key)
+  of = of and of.options and of.options.table or of
+  return of and (of.fields and of.fields[key] or of.items)
+end
+
+local OPAQUE = { any = true, joint = true }
+
+---Whether two checked values differ in nothing but the numbers that are tunable.
+---@param of poise.Type?
+---@param a any
+---@param b any
+---@return boolean
+function schema.alike(of, a, b)
+  if a == b or (of and of.tunable and a ~= nil and b ~= nil) then return true end
+  -- What the schema does not look into, such as a model, is the same only if it is the very same.
+  local is_opaque = of and OPAQUE[(of.options and of.options.table or of).kind]
+  if is_opaque or type(a) ~= "table" or type(b) ~= "table" then return false end
+  for key, value in pairs(a) do
+    if not schema.alike(type_below(of, key), value, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
 end
 
 return schema

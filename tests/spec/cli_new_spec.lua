@@ -18,7 +18,7 @@ describe("poise new", function()
     assert.equal(0, status)
     support.mentions(output, "scripts/characters/Hero.lua")
     assert.same({ model = "../../../art/Hero.glb" }, dofile(folder .. "/game/scripts/characters/Hero.lua"))
-    assert.same({}, dofile(folder .. "/game/scripts/props.lua"))
+    assert.is_true(dofile(folder .. "/game/scripts/props.lua").teacup.scale > 0)
   end)
 
   it("keeps quotes, line breaks and other scripts in a file's name as text", function()

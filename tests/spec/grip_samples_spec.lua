@@ -51,7 +51,11 @@ describe("the stock teacup", function()
   for _, name in ipairs { "knight", "ual", "mannequiny", "robot", "godot", "kenney" } do
     support.it_with_data("is at the hand of " .. name .. ", and in neither the hand nor the body", function()
       local world = world_of(name)
-      for _, side in ipairs { "right", "left" } do
+      local suited = require("poise.grip.seat").cup_scale(world.definitions.setups.a.rig)
+      for _, case in ipairs { { "right", 1 }, { "left", 1 }, { "right", suited }, { "left", suited } } do
+        local side, scale = case[1], case[2]
+        support.write(world.folder.path .. "/props.lua", ("return { teacup = { scale = %f } }"):format(scale))
+        assert(world:reload())
         local character = world:spawn("a")
         local cup = character:hold("teacup", { hand = side, fade = 0 })
         for _, clip in ipairs { "idle", "run" } do
@@ -59,25 +63,21 @@ describe("the stock teacup", function()
           for _ = 1, 4 do
             world:update(0.17)
             local gap = clearance(character, cup)
-            assert.is_true(gap > 0 and gap < 0.06, ("%s hand, %s: %g"):format(side, clip, gap))
+            assert.is_true(
+              gap > 0 and gap * scale < 0.06 * math.max(suited, scale),
+              ("%s hand, %s: %g"):format(side, clip, gap)
+            )
           end
         end
       end
     end)
   end
 
-  support.it_with_data("keeps its size when it is handed over, put down and reloaded", function()
+  support.it_with_data("has one size, whoever makes or holds it", function()
     local world = world_of("robot")
-    local cup = world:spawn("a"):hold("teacup")
-    local size = vector.length { cup:matrix() }
-    assert.is_true(size > 2)
-    world:spawn("a"):hold(cup)
+    local made, taken = world:spawn("a"):hold("teacup"), world:spawn("a"):hold(world:prop("teacup"))
     world:update(1)
-    cup:place(0, 0, 0, 0)
-    support.write(world.folder.path .. "/props.lua", "return {}")
-    assert.same({ "props.lua" }, world:reload())
-    assert.near(size, vector.length { cup:matrix() }, 1e-5)
-    assert.near(1, vector.length { world:prop("teacup"):matrix() }, 1e-5)
+    support.near({ 1, 1 }, { vector.length { made:matrix() }, vector.length { taken:matrix() } })
   end)
 end)
 

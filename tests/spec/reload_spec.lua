@@ -41,6 +41,21 @@ describe("reload", function()
     assert.same({}, world:reload())
   end)
 
+  it("takes a clip's changed numbers and keys without compiling the steps again", function()
+    local keys = "clips = { idle = { tea = { offset = %s } } },"
+    local world, character, folder = doll.spawn(keys:format("{ 0, 0, 0 }"))
+    character:hold("teacup", { fade = 0 })
+    world:update(0.5)
+    local program, x, y, z = character:setup().program, character:position("hand.r")
+    for _, offset in ipairs { "{ 0, 0.1, 0 }", "{ { 0, 0, 0, 0 }, { 1, 0, 0.2, 0 } }" } do
+      support.write(folder .. "/" .. FILE, doll.setup(keys:format(offset)))
+      assert(world:reload())
+      world:update(0)
+      near({ x, y + 0.1, z }, { character:position("hand.r") })
+      assert.equal(program, character:setup().program)
+    end
+  end)
+
   it("disturbs no fade, tween, history or held prop", function()
     local function play(reloads)
       local world, character, folder = doll.spawn("tea = { delay = 0.2 },")

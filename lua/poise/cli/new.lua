@@ -5,6 +5,7 @@ local lines = require "poise.rig.lines"
 local paths = require "poise.scripts.paths"
 local poise = require "poise"
 local rig = require "poise.rig"
+local seat = require "poise.grip.seat"
 local spell = require "poise.edit.spell"
 
 local new = { summary = "Write a setup for a model, in a new scripts folder or one that you have." }
@@ -25,6 +26,7 @@ return {
 local PROPS = [[
 -- Things to hold, beside the stock "teacup". `attach` is where a right hand takes hold.
 return {
+  teacup = { scale = %s }, -- to suit the first character
   -- sword = { model = "models/sword.glb", grip = "fist", attach = { position = { 0, 0.1, 0 } } },
 }
 ]]
@@ -73,6 +75,13 @@ local function create(path, text)
   return written, message
 end
 
+---To two figures.
+---@param found poise.Rig
+---@return number
+local function cup_scale(found)
+  return tonumber(("%.2g"):format(seat.cup_scale(found))) or 1
+end
+
 ---@param args { model: string, dir: string }
 ---@return boolean?
 ---@return string?
@@ -97,7 +106,9 @@ function new.run(args)
     print("  " .. doubt)
   end
   local props = paths.folder_of(characters) .. "/props.lua"
-  if is_fresh and not core.real_path(props) then return create(props, PROPS) end
+  if is_fresh and not core.real_path(props) then
+    return create(props, PROPS:format(spell.value(cup_scale(found))))
+  end
   return true
 end
 

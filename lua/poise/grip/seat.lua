@@ -1,11 +1,10 @@
--- Fits a prop to a particular hand: where its style puts it, and how big the stock teacup is.
+-- Fits a prop to a particular hand: where its style puts it, and what size of cup would suit.
 local quat = require "poise.quat"
-local schema = require "poise.schema"
 local vector = require "poise.vector"
 
 local seat = {}
 
--- The person for whom a prop that suits its holder was modelled, in metres.
+-- The person for whom the stock teacup was modelled, in metres.
 local USUAL_HEIGHT, USUAL_HAND = 1.75, 0.19
 -- How far the bones of closed fingers lie from what they hold, in finger lengths.
 local CLOSED_FINGERS = 0.33
@@ -33,30 +32,16 @@ local function reach(arm, direction)
   return farthest
 end
 
----The size that suits a character: between that of its hand and that of its body.
----@param setup poise.Setup
----@param side string
+---The scale of teacup that suits a character: between that of its hand and that of its body.
+---@param found poise.Rig
 ---@return number
-function seat.size(setup, side)
-  local arm = setup.rig.arms[side]
+function seat.cup_scale(found)
+  local arm = found.arms.right or found.arms.left
+  if not arm then return 1 end
   local thickness = reach(arm, { 1, 0, 0 }) + reach(arm, { -1, 0, 0 })
   local hand = math.max(arm.hand_length, 2 * thickness) / USUAL_HAND
-  local size = math.sqrt(hand * math.max(setup.rig.height / USUAL_HEIGHT, hand / 2))
-  return size > 0 and size * setup.config.scale or 1
-end
-
-local resized = setmetatable({}, { __mode = "k" })
-
----A kind of prop at another size, if it is one that suits its holder.
----@param kind poise.PropKind
----@param size number?
----@return poise.PropKind
-function seat.resize(kind, size)
-  if not (size and kind.config.radius) then return kind end
-  resized[kind] = resized[kind] or {}
-  resized[kind][size] = resized[kind][size]
-    or schema.with(kind, { config = schema.with(kind.config, { scale = kind.config.scale * size }) })
-  return resized[kind][size]
+  local size = math.sqrt(hand * math.max(found.height / USUAL_HEIGHT, hand / 2))
+  return size > 0 and size or 1
 end
 
 ---@param setup poise.Setup

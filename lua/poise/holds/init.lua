@@ -82,7 +82,10 @@ local SCRIPT = schema.record {
 local function type_of(name, value)
   local known = KNOWN[name]
   local kind = (type(value) == "table" or known and known.spread) and "vector" or "number"
-  return schema.with(known and known.kind == kind and known or { kind = kind }, { default = value })
+  return schema.with(
+    known and known.kind == kind and known or { kind = kind },
+    { default = value, tunable = true }
+  )
 end
 
 ---The fields for a table of numbers in a setup, and in an entry of `clips`.

@@ -91,6 +91,15 @@ function Build:get(make, name)
   return value
 end
 
+---What the reading in force made, for a maker that may want to give the same again.
+---@param make poise.Maker
+---@param name string
+---@return any
+function Build:in_force(make, name)
+  local made = self.earlier[1] and self.earlier[1].nodes[make]
+  return made and made[name] and made[name].value
+end
+
 ---@type poise.Maker
 local function text_input(build, name)
   build.making.input = true

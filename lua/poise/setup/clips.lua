@@ -62,6 +62,15 @@ local function add(setup, name, clip, config, entry)
   return setup.motions[#setup.motions]
 end
 
+---A copy, since the script's own table is compared with the next version's.
+---@param setup poise.Setup
+---@param name string
+---@return table
+local function entry_of(setup, name)
+  local written = setup.config.clips[name]
+  return schema.with({ loop = not written.next }, written)
+end
+
 ---@param setup poise.Setup
 ---@param guessed table<string, string>
 ---@return table<poise.Clip, string|false> entries the only one that names each clip
@@ -69,8 +78,7 @@ end
 local function add_entries(setup, guessed)
   local entries, blends, model = {}, {}, setup.model
   for _, name in ipairs(schema.keys(setup.config.clips)) do
-    local config = setup.config.clips[name]
-    if config.loop == nil then config.loop = not config.next end
+    local config = entry_of(setup, name)
     if config.blend then
       blends[#blends + 1] = name
     elseif config[2] or type(config[1]) == "table" then
@@ -97,7 +105,7 @@ end
 ---@param guessed table<string, string>
 ---@param plain table the settings of a clip that has no entry
 local function add_space(setup, name, guessed, plain)
-  local config = setup.config.clips[name]
+  local config = entry_of(setup, name)
   ---@param wanted string|integer
   ---@param path poise.KeyPath
   ---@return poise.Motion?
@@ -135,8 +143,8 @@ function clips.compile(setup)
   ---@param clip poise.Clip
   local function add_unlisted(name, clip)
     local entry = entries[clip] or nil
-    if not setup.motion_at[name] and not (setup.config.clips[name] or plain).blend then
-      add(setup, name, clip, entry and setup.config.clips[entry] or plain, entry)
+    if not setup.motion_at[name] and not (entry_of(setup, name) or plain).blend then
+      add(setup, name, clip, entry and entry_of(setup, entry) or plain, entry)
     end
   end
   for i, clip in ipairs(model.clips) do

@@ -1,6 +1,8 @@
 -- Compiles every hold for each hand, as a stage that runs while that hand carries a prop that way.
 local arms = require "poise.setup.arms"
+local compat = require "poise.compat"
 local holds = require "poise.holds"
+local motions = require "poise.setup.motions"
 local mouth_of = require "poise.setup.mouth"
 local posture = require "poise.setup.posture"
 local sandbox = require "poise.scripts.sandbox"
@@ -17,7 +19,8 @@ local MULTIPLIED = { weight = true, ik = true }
 ---@class poise.HandHold
 ---@field engaged poise.Value
 ---@field names table<string, poise.Value>
----@field config table its table in the setup
+---@field path poise.KeyPath of its table in the setup
+---@field hides boolean whether the prop is hidden while `weight` is 0
 ---@field arm poise.HoldArm in the hold's pose
 
 ---@class poise.Hand
@@ -68,12 +71,6 @@ function feature.clip_fields(build)
   return fields_from(build, "clip_schema", true)
 end
 
----@param value number|number[]|poise.Keys
----@return number[]|poise.Keys
-local function as_numbers(value)
-  return type(value) == "number" and { value } or value --[[@as table]]
-end
-
 ---Makes a parameter of each of a hold's numbers, which both hands share.
 ---@param setup poise.Setup
 ---@param hold poise.Hold
@@ -85,12 +82,15 @@ local function declare_numbers(setup, hold)
   end
   for _, number in ipairs(hold.numbers) do
     local path = schema.below(hold.path, number.path[1], number.path[2])
-    local value = program:parameter(as_numbers(schema.at(setup.config, path)))
+    local value = program:parameter(motions.numbers_at(setup.config, path), path)
     local times = MULTIPLIED[number.name] and value.width == 1 and program:parameter { 1 } or nil
     for _, motion in ipairs(listed) do
       local own = schema.at(motion.config, path)
       for _, parameter in ipairs(own and { value, times } or {}) do
-        table.insert(motion.own, { value = parameter, numbers = as_numbers(own) })
+        table.insert(
+          motion.own,
+          { value = parameter, path = schema.below({ "clips", motion.entry }, compat.unpack(path)) }
+        )
       end
     end
     local key = table.concat(path, ".")
@@ -122,7 +122,8 @@ local function add_hold(setup, build, hold, side, names)
     { name = name, file = hold.file, names = names, engaged = engaged, weight = names.weight },
     list
   )
-  hand.holds[hold.name] = { engaged = engaged, names = names, config = config, arm = arm }
+  hand.holds[hold.name] =
+    { engaged = engaged, names = names, path = hold.path, hides = config.free == "hide", arm = arm }
 end
 
 ---@param setup poise.Setup

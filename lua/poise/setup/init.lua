@@ -42,6 +42,14 @@ Setup.__index = Setup
 ---@field clip_fields? fun(build: poise.Build): table<string, poise.Type> its keys in an entry of `clips`
 ---@field compile fun(setup: poise.Setup, build: poise.Build)
 
+---What the script says now, with its defaults: a number's own for that motion, or with none, the setup's.
+---@param path poise.KeyPath
+---@param motion? poise.Motion
+---@return any
+function Setup:written(path, motion)
+  return schema.at(motion and self.config.clips[motion.entry] or not motion and self.config, path)
+end
+
 ---@param path poise.KeyPath
 ---@param message string
 function Setup:report(path, message)
@@ -208,12 +216,32 @@ local function read_model(setup, build)
 end
 
 ---@type poise.Maker
+local function read_script(build, file)
+  local problems = {}
+  return { config = sandbox.read(build, file, build:get(setup_schema, ""), problems), problems = problems }
+end
+
+---The script as last compiled, if only its tunable numbers have changed since.
+---@type poise.Maker
+local function script_to_compile(build, file)
+  local script, compiled = build:get(read_script, file), build:in_force(script_to_compile, file)
+  local is_sound = compiled and #script.problems + #compiled.problems == 0
+  return is_sound and schema.alike(build:get(setup_schema, ""), compiled.config, script.config) and compiled
+    or script
+end
+
+---@type poise.Maker
 local function compile(build, file)
-  local name = file:match("([^/]*)%.lua$")
-  local setup =
-    setmetatable({ name = name, file = file, problems = {}, settings = {}, program = Program.new() }, Setup)
-  setup.schema = build:get(setup_schema, "")
-  setup.config = sandbox.read(build, file, setup.schema, setup.problems)
+  local name, script = file:match("([^/]*)%.lua$"), build:get(script_to_compile, file)
+  local setup = setmetatable({
+    name = name,
+    file = file,
+    schema = build:get(setup_schema, ""),
+    config = script.config,
+    problems = schema.with(script.problems, {}),
+    settings = {},
+    program = Program.new(),
+  }, Setup)
   read_model(setup, build)
   clips.compile(setup)
 
@@ -229,8 +257,17 @@ local function compile(build, file)
     feature.compile(setup, build)
   end
   build:refuse(file, setup.problems)
-  setup.native = setup.program:finish(setup.skeleton, setup.header, setup.motions)
+  setup.program:finish(setup.header, setup.motions)
   return setup
 end
 
-return { schema = setup_schema, compile = compile }
+---A compiled setup with the script's present numbers. Use it as `build:get(setup.make, file)`.
+---@type poise.Maker
+local function make(build, file)
+  local config = build:get(read_script, file).config
+  local setup = setmetatable(schema.with(build:get(compile, file), { config = config }), Setup)
+  setup.native = setup.program:make(setup.skeleton, config)
+  return setup
+end
+
+return { schema = setup_schema, make = make }

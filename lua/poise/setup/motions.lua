@@ -1,25 +1,40 @@
 -- Turns a motion into what src/bind/motion.c reads, once the values have their offsets.
+local schema = require "poise.schema"
+
 local motions = {}
+
+---A motion's own numbers for a parameter: given outright, or by their path in the setup if they are tunable.
+---@alias poise.Own { value: poise.Value, numbers: (number[]|poise.Keys)?, path: poise.KeyPath? }
 
 ---@class poise.Motion
 ---@field name string
 ---@field clip poise.Clip of a blend space, its first point's
----@field config table its entry in the setup's `clips`
+---@field config table its entry in the setup's `clips`; for tunable numbers, use `Setup:written`
 ---@field entry? string the key of that entry, if there is one
----@field own { value: poise.Value, numbers: number[]|poise.Keys }[] parameters that differ from the setup's
+---@field own poise.Own[] parameters that differ from the setup's
 ---@field space? poise.Space
 ---@field events? { time: number, name: string }[] by time
 ---@field next? integer the motion that follows it
 ---@field travel? poise.Keys
 
+---@param config table
+---@param path poise.KeyPath
+---@return number[]|poise.Keys
+function motions.numbers_at(config, path)
+  local written = schema.at(config, path)
+  return type(written) == "number" and { written } or written
+end
+
+---@param config table
 ---@param motion poise.Motion
 ---@param space poise.Motion? the blend space that it is a point of, whose numbers fill in for those it lacks
 ---@return table
-local function compile_clip(motion, space)
+local function compile_clip(config, motion, space)
   local parameters, keyed, taken = {}, {}, {}
   for _, source in ipairs { motion, space } do
     for _, own in ipairs(source.own) do
-      local numbers, first = taken[own.value] and {} or own.numbers, own.value.offset
+      local numbers, first =
+        taken[own.value] and {} or own.numbers or motions.numbers_at(config, own.path), own.value.offset
       taken[own.value] = true
       if numbers.times then
         keyed[#keyed + 1] = { first = first, times = numbers.times, values = numbers.values }
@@ -42,9 +57,10 @@ local function compile_clip(motion, space)
 end
 
 ---@param motion poise.Motion
+---@param config table the setup's
 ---@return table
-function motions.compile(motion)
-  local compiled = compile_clip(motion)
+function motions.compile(motion, config)
+  local compiled = compile_clip(config, motion)
   compiled.next = motion.next and motion.next - 1
   compiled.next_fade = motion.next and motion.config.next.fade or 0
   if not motion.space then return compiled end
@@ -54,7 +70,7 @@ function motions.compile(motion)
     compiled.axes[i] = { value = axis.value.offset, low = axis.low, high = axis.high }
   end
   for i, point in ipairs(motion.space.points) do
-    local own = compile_clip(point.motion, motion)
+    local own = compile_clip(config, point.motion, motion)
     own.at, own.offset, own.pull = point.at, point.offset, point.pull
     compiled.points[i] = own
   end

@@ -1,6 +1,7 @@
 -- Lays out a character's values, and gathers what src/bind/setup.c turns into a setup. See src/world/setup.h.
-local compile_motion = require("poise.setup.motions").compile
 local core = require "poise.core"
+local motions = require "poise.setup.motions"
+local schema = require "poise.schema"
 
 local BLOCK = 8
 local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
@@ -10,6 +11,7 @@ local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
 ---@field name? string a reload carries it over by this
 ---@field width integer
 ---@field initial number[]
+---@field path? poise.KeyPath of a tunable parameter, in the setup
 ---@field offset integer
 ---@field goal? integer of a control: the offset of where it is going
 
@@ -27,6 +29,8 @@ local CONSTANTS = { 0, 0, 0, 1, 1, 1, 0, 0 }
 ---@field others poise.Value[]
 ---@field settings poise.Setting[]
 ---@field stages table[]
+---@field compiled table all but the tunable numbers
+---@field motions poise.Motion[]
 ---@field scripts table[] the steps that are Lua functions
 local Program = {}
 Program.__index = Program
@@ -59,9 +63,12 @@ end
 
 ---A value that is mixed in every frame from those of the motions that are playing.
 ---@param initial number[] for motions that have none of their own
+---@param path? poise.KeyPath where the setup has it, if it is tunable
 ---@return poise.Value
-function Program:parameter(initial)
-  return add(self.parameters, nil, initial)
+function Program:parameter(initial, path)
+  local value = add(self.parameters, nil, initial)
+  value.path = path
+  return value
 end
 
 ---A value that the game sets and tweens.
@@ -160,11 +167,10 @@ local function with_offsets(thing)
   return copy
 end
 
----@param skeleton poise.Skeleton
+---Gives every value its offset.
 ---@param header table the rest of what src/bind/setup.c reads
----@param motions poise.Motion[]
----@return poise.NativeSetup
-function Program:finish(skeleton, header, motions)
+---@param list poise.Motion[]
+function Program:finish(header, list)
   local one = self:constant { 1 }
   local laid = { reset = {}, pieces = {} }
   self:lay_out(laid)
@@ -187,10 +193,27 @@ function Program:finish(skeleton, header, motions)
       times = set.times or one,
     }
   end
-  for i, motion in ipairs(motions) do
-    compiled.motions[i] = compile_motion(motion)
+  for i, motion in ipairs(list) do
+    compiled.motions[i] = not (motion.entry or motion.space) and motions.compile(motion, {})
   end
-  return core.setup(skeleton, compiled)
+  self.compiled, self.motions = compiled, list
+end
+
+---The C setup, with the tunable numbers of `config`.
+---@param skeleton poise.Skeleton
+---@param config table
+---@return poise.NativeSetup
+function Program:make(skeleton, config)
+  local tuned = { reset = schema.with(self.compiled.reset, {}), motions = {} }
+  for _, value in ipairs(self.parameters) do
+    for i, number in ipairs(value.path and motions.numbers_at(config, value.path) or {}) do
+      tuned.reset[value.offset + i] = number
+    end
+  end
+  for i, motion in ipairs(self.motions) do
+    tuned.motions[i] = self.compiled.motions[i] or motions.compile(motion, config)
+  end
+  return core.setup(skeleton, schema.with(self.compiled, tuned))
 end
 
 return Program

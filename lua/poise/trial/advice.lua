@@ -37,9 +37,10 @@ end
 ---@return string?
 local function usual_number(trial, motion)
   for _, number in ipairs(trial.setup.holds[trial.prop:kind().config.carry].numbers) do
-    local own = schema.at(motion.config, schema.split(trial:key(number.name)))
+    local own = trial.setup:written(schema.split(trial:key(number.name)), motion)
     local usual = number.type.default
-    local differs = own or spell.value(schema.at(trial.hold.config, number.path)) ~= spell.value(usual)
+    local differs = own
+      or spell.value(schema.at(trial.setup:written(trial.hold.path), number.path)) ~= spell.value(usual)
     if differs and cures(trial, motion, number.name, usual) then
       return setting(trial, number.name, usual, own and motion)
     end

@@ -155,7 +155,10 @@ end
 ---@return number
 function Trial:drift()
   local arm, pose = self.hold.arm, self.character:pose()
-  local home = vector.add(vector.sub(arm.position, arm.idle.shoulder), self.hold.config.offset or { 0, 0, 0 })
+  local home = vector.add(
+    vector.sub(arm.position, arm.idle.shoulder),
+    self.setup:written(self.hold.path).offset or { 0, 0, 0 }
+  )
   local span = vector.sub(self.setup:position(pose, arm.tip, arm.wrist), self.setup:position(pose, arm.upper))
   return vector.distance(span, home) / arm.length
 end
@@ -185,7 +188,7 @@ end
 ---@return poise.trial.Result
 function Trial:play(motion, numbers)
   local steps, dt = self:cue(motion, numbers or {})
-  local is_keyed = type(schema.at(motion.config, schema.below(self.path, "weight"))) == "table"
+  local is_keyed = type(self.setup:written(schema.below(self.path, "weight"), motion)) == "table"
   local worst, last, squares, judged = {}, {}, 0, 0
   for step = 0, steps do
     self.world:update(step == 0 and 0 or dt)

@@ -47,8 +47,8 @@ end
 ---@return number[]|poise.Keys
 function Search:value(name)
   return self.best.numbers[name]
-    or schema.at(self.motion.config, { "tea", name })
-    or self.trial.hold.config[name]
+    or self.trial.setup:written({ "tea", name }, self.motion)
+    or self.trial.setup:written { "tea", name }
 end
 
 ---@param name string

@@ -105,7 +105,7 @@ local function suit_hand(character, side, seconds, appearing)
     controls.steer(character, each.engaged, each == hold and 1 or 0, seconds)
   end
   if prop then
-    local fitting, hidden = fit(setup, side, prop:kind()), hold and hold.config.free == "hide"
+    local fitting, hidden = fit(setup, side, prop:kind()), hold and hold.hides
     take_style(character, hand, prop, seconds)
     controls.steer(character, hand.rim, fitting.rim, 0)
     core.prop.attach(

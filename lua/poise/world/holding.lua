@@ -3,7 +3,6 @@ local Prop = require "poise.world.prop"
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
 local hands = require "poise.world.hands"
-local seat = require "poise.grip.seat"
 local steps = require "poise.setup.steps"
 local support = require "poise.setup.support"
 
@@ -36,18 +35,6 @@ local function usual_hand(setup, carry)
   return config.holds[carry] and config.holds[carry].hand or config.tea.hand
 end
 
----A new prop, at a size that suits that hand if it is a cup.
----@param character poise.Character
----@param side string
----@param name string
----@return poise.Prop
-local function make_for(character, side, name)
-  local prop = character.world:prop(name)
-  prop.size = prop:kind().config.radius and seat.size(character:setup(), side)
-  core.prop.resize(prop, prop:kind().config.scale)
-  return prop
-end
-
 ---Takes a prop from wherever it is, or makes one in the hand. What that hand held before stays put.
 ---@param prop string|poise.Prop
 ---@param options? { fade: number?, hand: "right"|"left"? }
@@ -61,7 +48,7 @@ function Character:hold(prop, options)
   local side = options.hand or usual_hand(setup, kind.config.carry)
   check_arm(setup, side)
 
-  if type(prop) == "string" then prop = make_for(self, side, prop) end
+  if type(prop) == "string" then prop = self.world:prop(prop) end
   local giver, giving_hand = prop:holder()
   if giver == self and (giving_hand == side or not options.hand) then return prop end
   core.prop.give(prop, self, steps.HANDS[side], options.fade)

@@ -1,7 +1,6 @@
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
 local hands = require "poise.world.hands"
-local seat = require "poise.grip.seat"
 
 local native = core.prop
 
@@ -11,7 +10,6 @@ local native = core.prop
 ---@field world poise.World
 ---@field native poise.NativeWorld
 ---@field id integer
----@field size? number that suited the hand in which it was made
 local Prop = {
   valid = native.valid,
   rotation = native.rotation,
@@ -22,7 +20,7 @@ Prop.__index = Prop
 
 ---@return poise.PropKind
 function Prop:kind()
-  return seat.resize(self.world.prop_kinds[self.name], self.size)
+  return self.world.prop_kinds[self.name]
 end
 
 ---Its origin, or one of its `points`, in the world.

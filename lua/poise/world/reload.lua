@@ -26,7 +26,7 @@ local SECONDS_BETWEEN_RETRIES = 1
 
 ---@type poise.ScriptKind[]
 local KINDS = {
-  { key = "setups", subfolder = "characters", make = setup.compile },
+  { key = "setups", subfolder = "characters", make = setup.make },
   { key = "props", make = props.all },
   { key = "capes", subfolder = "capes", make = cape_rules.compile },
 }

@@ -36,8 +36,12 @@ end
 ---@return number ...
 local function in_force(character, setting)
   if not setting.amount then return controls.read(character, setting.value) end
-  local amount, own = controls.read(character, setting.amount), setting.value.initial
-  local x, y, z = own[1], own[2], own[3]
+  local amount, path = controls.read(character, setting.amount), setting.value.path
+  local own = path and character:setup():written(path) or setting.value.initial
+  local x, y, z = own, nil, nil
+  if type(own) == "table" then
+    x, y, z = own[1], own[2], own[3]
+  end
   if amount > 0 then
     local set_x, set_y, set_z = controls.read(character, setting.wanted)
     x = x * (1 - amount) + set_x * amount
