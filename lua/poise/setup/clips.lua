@@ -143,7 +143,7 @@ function clips.compile(setup)
   ---@param clip poise.Clip
   local function add_unlisted(name, clip)
     local entry = entries[clip] or nil
-    if not setup.motion_at[name] and not (entry_of(setup, name) or plain).blend then
+    if not setup.motion_at[name] and not (setup.config.clips[name] or plain).blend then
       add(setup, name, clip, entry and entry_of(setup, entry) or plain, entry)
     end
   end
