@@ -9,12 +9,41 @@ cc = meson.get_compiler('c')
 
 # Contraction would fuse multiplies and adds on some CPUs only, and so change the bits.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-Wshadow', '-Wvla', language: 'c')
+add_project_arguments('-DPOISE_BUILDING', language: 'c')
 
-lua = dependency(get_option('lua'))
+if get_option('lua_include') == ''
+  lua = dependency(get_option('lua'))
+else
+  lua = declare_dependency(compile_args: '-I' + get_option('lua_include'))
+endif
 # A module takes Lua's symbols from the program that loads it.
 lua_headers = lua.partial_dependency(compile_args: true, includes: true)
 
+lua_version = cc.get_define('LUA_VERSION_NUM', prefix: '#include <lua.h>', dependencies: lua_headers)
+is_luajit = lua_version == '501' and cc.has_header('luajit.h', dependencies: lua_headers)
+assert(lua_version == '504' or is_luajit, 'poise needs Lua 5.4 or LuaJIT')
+lua_name = is_luajit ? 'luajit' : 'lua5.4'
+lua_folder = is_luajit ? 'lua/5.1' : 'lua/5.4'
+lua_dir = get_option('lua_dir') != '' ? get_option('lua_dir') : get_option('datadir') / lua_folder
+module_dir = get_option('module_dir') != '' ? get_option('module_dir') : get_option('libdir') / lua_folder
+
 subdir('src')
+
+install_subdir('lua/poise', install_dir: lua_dir, install_tag: 'runtime')
+install_subdir('scripts', install_dir: lua_dir / 'poise/demo', strip_directory: true, install_tag: 'runtime')
+configure_file(
+  input: 'bin/poise.in',
+  output: 'poise',
+  configuration: {
+    'LUA': lua_name,
+    'LUA_DIR': get_option('prefix') / lua_dir,
+    'MODULE_DIR': get_option('prefix') / module_dir,
+  },
+  install_dir: get_option('bindir'),
+  install_mode: 'rwxr-xr-x',
+  install_tag: 'runtime',
+)
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -4,6 +4,8 @@
 
 #include <poise/context.h>
 
+/* ---- Files. Paths are UTF-8. ---- */
+
 enum { POISE_PATH_SIZE = 4096 };
 
 typedef struct poise_draft {
@@ -11,10 +13,12 @@ typedef struct poise_draft {
   char path[POISE_PATH_SIZE + 16]; /* a new file beside it, with its permissions */
 } poise_draft;
 
-/* Puts the next contents of `path` safely on the disk. Renaming the draft then replaces the file in one step.
- */
+/* Puts the next contents of `path` safely on the disk, for poise_replace_file to make them the file's. */
 bool poise_draft_file(const char *path, const void *bytes, size_t size, poise_draft *draft,
                       poise_error *error);
+
+/* Renames a file in one step, over any that is at `to`. */
+bool poise_replace_file(const char *from, const char *to, poise_error *error);
 
 /* Makes one folder, unless something of that name is there already. */
 bool poise_make_folder(const char *path, poise_error *error);
@@ -22,7 +26,25 @@ bool poise_make_folder(const char *path, poise_error *error);
 /* The absolute path of something that exists, with links followed. */
 bool poise_real_path(const char *path, char real[POISE_PATH_SIZE], poise_error *error);
 
+/* ---- Time and threads ---- */
+
 /* Seconds on a clock that never goes back. Nothing that feeds a frame may read it. */
 double poise_clock(void);
+
+/* A counted object that calls `run` on a new thread. Its release waits for `run` to return. */
+typedef struct poise_thread poise_thread;
+
+poise_thread *poise_thread_start(const void *sibling, void (*run)(void *), void *argument, poise_error *error);
+
+/* A counted object with a lock, and conditions to wait for while holding it. A wait may end for no reason. */
+typedef struct poise_monitor poise_monitor;
+
+enum { POISE_CONDITIONS = 2 };
+
+poise_monitor *poise_monitor_create(const void *sibling, poise_error *error);
+void poise_monitor_lock(poise_monitor *monitor);
+void poise_monitor_unlock(poise_monitor *monitor);
+void poise_monitor_wait(poise_monitor *monitor, int condition);
+void poise_monitor_wake_all(poise_monitor *monitor, int condition);
 
 #endif

@@ -5,9 +5,8 @@
 #ifndef POISE_BIND_BIND_H
 #define POISE_BIND_BIND_H
 
+#include "base/error.h"
 #include "bind/compat.h"
-
-#include <poise/context.h>
 
 /* ---- Objects (object.c) ---- */
 
@@ -37,13 +36,13 @@ void *bind_test(lua_State *L, int index, const bind_type *type);
 /* Pushes zeroed memory that the collector frees. */
 void *bind_scratch(lua_State *L, size_t count, size_t size);
 
-/* ---- The context (context.c) ---- */
+/* ---- The context (host.c) ---- */
 
 poise_context bind_context(lua_State *L);
 
 /* ---- Arguments and errors (arguments.c). `what` names the value for its error. ---- */
 
-_Noreturn void bind_raise(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void bind_raise(lua_State *L, const char *format, ...) PRINTS_FORMAT;
 
 /* For `return bind_refuse(L, &error)`: nil and the message. */
 int bind_refuse(lua_State *L, const poise_error *error);

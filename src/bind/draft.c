@@ -14,7 +14,15 @@ static int draft_file(lua_State *L) {
   return 2;
 }
 
+static int replace_file(lua_State *L) {
+  const char *from = bind_text(L, 1, "from"), *to = bind_text(L, 2, "to");
+  poise_error error;
+  if (!poise_replace_file(from, to, &error)) return bind_refuse(L, &error);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
 void bind_open_draft(lua_State *L) {
-  static const luaL_Reg functions[] = {{"draft_file", draft_file}, {0}};
+  static const luaL_Reg functions[] = {{"draft_file", draft_file}, {"replace_file", replace_file}, {0}};
   luaL_setfuncs(L, functions, 0);
 }

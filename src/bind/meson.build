@@ -4,12 +4,12 @@ bind_library = static_library('poise_bind',
     'bezier.c',
     'character.c',
     'clip.c',
-    'context.c',
     'draft.c',
     'field.c',
     'files.c',
     'folder.c',
     'guard.c',
+    'host.c',
     'mask.c',
     'material.c',
     'math.c',
@@ -42,4 +42,10 @@ bind_library = static_library('poise_bind',
 bind = declare_dependency(link_with: bind_library, dependencies: [core, lua_headers])
 
 # Lua looks for the module "poise.core" in poise.so too.
-shared_module('poise', link_whole: bind_library, dependencies: core, name_prefix: '')
+shared_module('poise',
+  link_whole: bind_library,
+  dependencies: [core, lua_headers],
+  name_prefix: '',
+  install: true,
+  install_dir: module_dir,
+)

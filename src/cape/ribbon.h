@@ -4,7 +4,7 @@
 #include "base/object.h"
 #include "kernels/ribbon.h"
 
-#include <poise/cape.h>
+#include <poise/ribbon.h>
 
 struct poise_ribbon {
   poise_object object;

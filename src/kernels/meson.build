@@ -10,7 +10,9 @@ kernel_sources = files(
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2']}
+  # On Windows GCC stores 32-byte vectors on a stack that it aligns to 16 (its bug 54412).
+  is_mingw = host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+  instruction_sets += {'avx2': ['-mavx2'] + (is_mingw ? ['-Wa,-muse-unaligned-vector-move'] : [])}
 endif
 
 kernel_libraries = []

@@ -45,7 +45,7 @@ bool poise_vertices_deform(poise_vertices *vertices, const poise_mesh *mesh, poi
   return true;
 }
 
-poise_geometry poise_vertices_geometry(const poise_vertices *vertices) {
+poise_geometry poise_vertices_describe(const poise_vertices *vertices) {
   return (poise_geometry){vertices->items,       vertices->count,         vertices->indices,
                           vertices->index_count, vertices->shape_version, vertices->triangle_version};
 }

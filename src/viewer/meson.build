@@ -19,9 +19,15 @@ if not wanted.disabled() and add_languages('cpp', required: wanted, native: fals
       'widgets.cpp',
     ),
     dependencies: viewer_dependencies,
-    gnu_symbol_visibility: 'hidden',
-    # OpenGL drivers keep memory and threads that do not survive being unloaded.
-    link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+    gnu_symbol_visibility: 'inlineshidden',
+    link_args: cc.get_supported_link_arguments(
+      # OpenGL drivers keep memory and threads that do not survive being unloaded.
+      '-Wl,-z,nodelete',
+      # A game may have a Dear ImGui of its own.
+      '-Wl,--exclude-libs,ALL',
+    ),
     name_prefix: '',
+    install: true,
+    install_dir: module_dir,
   )
 endif

@@ -1,4 +1,3 @@
-core_dependencies += dependency('threads')
 core_sources += files(
   'playing.c',
 )

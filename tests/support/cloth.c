@@ -15,7 +15,7 @@ typedef struct sheet {
 } sheet;
 
 static poise_geometry geometry_at(lua_State *L, int index) {
-  return poise_vertices_geometry(bind_check(L, index, &bind_vertices_type));
+  return poise_vertices_describe(bind_check(L, index, &bind_vertices_type));
 }
 
 static void paint_triangle(sheet *into, const float *a, const float *b, const float *c) {

@@ -209,7 +209,7 @@ function edit.replace(path, known, text)
   ---@type boolean?, string?
   local renamed, why = false, "it has been edited since it was read, so nothing was saved"
   if edit.read(path) == known then
-    renamed, why = os.rename(draft, target)
+    renamed, why = core.replace_file(draft, target)
   end
   if renamed then return true end
   os.remove(draft)

@@ -12,10 +12,12 @@
 #define POISE_LINKAGE
 #endif
 
-#ifdef _WIN32
+#ifndef _WIN32
+#define POISE_API POISE_LINKAGE __attribute__((visibility("default")))
+#elif defined(POISE_BUILDING)
 #define POISE_API POISE_LINKAGE __declspec(dllexport)
 #else
-#define POISE_API POISE_LINKAGE __attribute__((visibility("default")))
+#define POISE_API POISE_LINKAGE
 #endif
 
 /* A function that can fail returns false or NULL, and says why here. */

@@ -2,6 +2,7 @@
 #ifndef POISE_LUA_H
 #define POISE_LUA_H
 
+#include <poise/mesh.h>
 #include <poise/world.h>
 
 struct lua_State;
@@ -17,5 +18,11 @@ POISE_API poise_world *poise_lua_world(struct lua_State *L, int index);
 
 /* The id of the Lua character or prop at `index`, or 0. */
 POISE_API poise_id poise_lua_id(struct lua_State *L, int index);
+
+/* The object behind the Lua value at `index`, or NULL for a value of another type. Nothing is copied, and it
+ * lives as long as that value does, unless it is retained. */
+POISE_API const poise_mesh *poise_lua_mesh(struct lua_State *L, int index);
+POISE_API poise_pose *poise_lua_pose(struct lua_State *L, int index);
+POISE_API const poise_vertices *poise_lua_vertices(struct lua_State *L, int index);
 
 #endif

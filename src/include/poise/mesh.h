@@ -95,6 +95,6 @@ typedef struct poise_geometry {
 } poise_geometry;
 
 /* Valid until the vertices are next deformed. */
-POISE_API poise_geometry poise_vertices_geometry(const poise_vertices *vertices);
+POISE_API poise_geometry poise_vertices_describe(const poise_vertices *vertices);
 
 #endif

@@ -1,6 +1,6 @@
 /* Meshes bent along paths. Capes are made of these, and belong to a world. */
-#ifndef POISE_CAPE_H
-#define POISE_CAPE_H
+#ifndef POISE_RIBBON_H
+#define POISE_RIBBON_H
 
 #include <poise/curve.h>
 #include <poise/mesh.h>

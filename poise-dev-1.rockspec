@@ -1,0 +1,28 @@
+rockspec_format = "3.0"
+package = "poise"
+version = "dev-1"
+
+-- `luarocks make` builds the folder that it is run in. docs/install.md shows how to name a git URL here.
+source = { url = "git+file:///path/to/poise" }
+
+description = {
+  summary = "Procedural animation for games",
+  detailed = "Any character holds any prop over any clip, tea stays level, and capes snake over a grid.",
+  license = "MIT",
+}
+
+supported_platforms = { "linux" }
+
+-- Of the versions in this range, the build accepts 5.4 and LuaJIT.
+dependencies = { "lua >= 5.1, < 5.5", "argparse", "dkjson" }
+
+build = {
+  type = "command",
+  build_command = [[
+    rm -rf build/rock &&
+    meson setup build/rock --prefix="$(PREFIX)" -Dlibraries=false -Dlua_include="$(LUA_INCDIR)" \
+      -Dlua_dir="$(LUADIR)" -Dmodule_dir="$(LIBDIR)" &&
+    meson compile -C build/rock]],
+  install_command = "meson install -C build/rock --quiet",
+  copy_directories = { "docs" },
+}

@@ -1,0 +1,20 @@
+# What a C host builds against. It links one of the two libraries: the second has all that the first has.
+install_subdir('poise', install_dir: get_option('includedir'), install_tag: 'devel')
+
+libraries = {
+  'poise': [[core_library], 'Procedural animation for games, with no Lua'],
+  'poise-' + lua_name: [[core_library, bind_library], 'Procedural animation for games, for a host with a Lua state'],
+}
+
+foreach name, parts : libraries
+  made = library(name,
+    link_whole: parts[0],
+    dependencies: core_dependencies,
+    # Lua's symbols come from the host, which may have compiled Lua in.
+    override_options: ['b_lundef=' + (name == 'poise').to_string()],
+    version: meson.project_version(),
+    install: true,
+  )
+  import('pkgconfig').generate(made, description: parts[1])
+  meson.override_dependency(name, declare_dependency(link_with: made, include_directories: '.'))
+endforeach
