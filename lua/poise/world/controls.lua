@@ -3,6 +3,8 @@ local core = require "poise.core"
 
 local controls = {}
 
+local FLOAT_ROUNDING = 2 ^ -23
+
 ---@param character poise.Character
 ---@param value poise.Value
 ---@return number ...
@@ -24,6 +26,16 @@ function controls.steer(character, control, goal, seconds)
       seconds
     )
   end
+end
+
+---The same for one number, but if it is on its way there already, it keeps its pace.
+---@param character poise.Character
+---@param control poise.Value
+---@param goal number
+---@param seconds number?
+function controls.redirect(character, control, goal, seconds)
+  local same = math.abs(core.character.read(character, control.goal, 1) - goal) <= FLOAT_ROUNDING * math.abs(goal)
+  controls.steer(character, control, goal, not same and seconds or nil)
 end
 
 return controls

@@ -90,7 +90,7 @@ local function take_style(character, hand, prop, seconds)
   local style = seat.style(character:setup(), prop:kind())
   for _, control in ipairs(hand.grip_controls) do
     local numbers = style[control.key]
-    controls.steer(character, control.value, control.part and numbers[control.part] or numbers, seconds)
+    controls.redirect(character, control.value, control.part and numbers[control.part] or numbers, seconds)
   end
 end
 
@@ -102,7 +102,7 @@ local function suit_hand(character, side, seconds, appearing)
   local setup = character:setup()
   local hand, prop, hold = setup.hands[side], hands.held(character, side), hands.hold_in(character, side)
   for _, each in pairs(hand.holds) do
-    controls.steer(character, each.engaged, each == hold and 1 or 0, seconds)
+    controls.redirect(character, each.engaged, each == hold and 1 or 0, seconds)
   end
   if prop then
     local fitting, hidden = fit(setup, side, prop:kind()), hold and hold.hides
@@ -120,7 +120,7 @@ local function suit_hand(character, side, seconds, appearing)
 
   local other = not prop and hands.held(character, support.OTHER[side])
   local helper = other and fit(setup, support.OTHER[side], other:kind()).helper
-  controls.steer(character, hand.support.engaged, helper and 1 or 0, seconds)
+  controls.redirect(character, hand.support.engaged, helper and 1 or 0, seconds)
   if not (other and helper) then return end
   take_style(character, hand, other, seconds)
   controls.steer(character, hand.support.point, helper.position, 0)
@@ -128,7 +128,7 @@ local function suit_hand(character, side, seconds, appearing)
 end
 
 ---@param character poise.Character
----@param fade number? seconds; if left out, fades that are under way keep their pace
+---@param fade number? seconds for whatever changes; fades that are under way keep their pace
 ---@param appearing poise.Prop? one that has just been made in a hand
 function hands.suit(character, fade, appearing)
   for _, side in ipairs(hands.SIDES) do
