@@ -29,6 +29,14 @@ describe("a script's environment", function()
     assert.is_function(require("poise.vector").add)
   end)
 
+  it("has its own copy of the tables inside our modules too", function()
+    local edit = "local tea = require 'poise.holds.tea' tea.numbers.wrist.swing = 5 return tea"
+    local _, edited = doll.spawn(nil, { ["holds/mine.lua"] = "require('poise').ik.two_bone = 3 " .. edit })
+    local _, plain = doll.spawn(nil, { ["holds/mine.lua"] = "return require 'poise.holds.tea'" })
+    assert.same({ 5, 45 }, { edited:get("holds.mine.wrist.swing"), plain:get("holds.mine.wrist.swing") })
+    assert.is_function(require("poise").ik.two_bone)
+  end)
+
   it("takes no bytecode", function()
     mentions(doll.refusal(nil, { ["props.lua"] = string.dump(function() end) }), "props.lua")
   end)

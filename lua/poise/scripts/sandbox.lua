@@ -52,12 +52,24 @@ function sandbox.call_at_load(build, file, action, ...)
   return result
 end
 
+---So that what a script does to one of our modules reaches no other script, reading or world.
+---@param value any
+---@return any
+local function own_copy(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, part in pairs(value) do
+    copy[key] = own_copy(part)
+  end
+  return copy
+end
+
 ---The module as a script sees it: it makes no worlds, and what it loads is watched.
 ---@param folder poise.Folder
 ---@param file string
 ---@return table
 local function poise_for(folder, file)
-  local poise = schema.with(require "poise", {})
+  local poise = own_copy(require "poise")
   poise.world = nil
   poise.load = function(path)
     if type(path) ~= "string" then error("path: expected a string, got " .. type(path), 2) end
@@ -73,7 +85,7 @@ local function require_for(folder, file)
   return function(name)
     if type(name) ~= "string" then error("require: expected a name, got " .. type(name), 2) end
     if name == "poise" then return poise_for(folder, file) end
-    if MODULES[name] then return schema.with(require(name), {}) end
+    if MODULES[name] then return own_copy(require(name)) end
     local stem = name:gsub("[.\\]", "/")
     for _, module in ipairs { stem .. ".lua", stem .. "/init.lua" } do
       module = paths.join(".", module)
