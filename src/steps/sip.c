@@ -2,8 +2,8 @@
  * the rotation that the grip must have there. */
 #include "steps/step.h"
 
-/* How far the elbow goes toward lying in line with the hand. Left hanging, it would overbend the wrist. */
-#define ELBOW_LIFT 0.25f
+/* The elbow goes out behind the hand, and this far down. Left hanging, it would overbend the wrist. */
+#define ELBOW_DROP 0.4f
 
 typedef struct sip_step {
   int head;
@@ -23,8 +23,8 @@ static void run_sip(const void *data, poise_run *run) {
   vec3s wrist = glms_vec3_sub(mouth, quat_rotate(grip, run_vector(run, step->rim)));
   quat_store(grip, run->values + step->into);
   run_set_vector(run, step->target, vec3_lerp(run_vector(run, step->target), wrist, by));
-  vec3s behind_hand = quat_rotate(grip, VEC3(0, 0, -1));
-  run_set_vector(run, step->pole, vec3_lerp(run_vector(run, step->pole), behind_hand, by * ELBOW_LIFT));
+  vec3s elbow = VEC3(-quat_rotate(grip, VEC3(0, 0, 1)).x, -ELBOW_DROP, 0);
+  run_set_vector(run, step->pole, vec3_lerp(run_vector(run, step->pole), elbow, by));
 }
 
 static const poise_step_field FIELDS[] = {

@@ -94,7 +94,7 @@ describe("a scripter's hold", function()
       ['{ "probe", joint = arm.tip, into = "a" }, nil, { "probe", joint = 1, into = "b" }'] = "step 2: it is nil",
       ['{ "sum", terms = { { vector = { 0, 0, 0 } }, { vector = 1 } }, into = "a" }'] = "terms: 2: vector: expected",
       ['{ "overlay", pose = 1, mask = { arm.upper } }'] = "step 1: pose: expected",
-      ['{ "lean", joint = 1, along = "up", toward = { 0, 1, 0 }, amount = { 0, 1, 0 }, into = "a" }'] = "step 1: along: expected",
+      ['{ "lean", joint = 1, along = "up" }'] = "step 1: along: expected",
       ['{ "probe", joint = 1, world = "yes", into = "a" }'] = "step 1: world: expected",
     } do
       support.mentions(doll.refusal("", files_for(steps, "out = 1")), "holds/odd.lua", words)
@@ -111,7 +111,8 @@ describe("sipping", function()
     it(
       "brings the near edge of the rim to the lips, tipped toward them, in the " .. hand .. " hand",
       function()
-        local world, character = doll.spawn("mouth = { 0, 0, 0.15 }", { ["props.lua"] = MUG })
+        local world, character =
+          doll.spawn("mouth = { 0, 0, 0.15 }, tea = { wrist = { swing = 60 } }", { ["props.lua"] = MUG })
         local mug = character:hold("mug", { fade = 0, hand = hand })
         character:set("tea.to_mouth", 1)
         character:set("tea.pitch", -30)

@@ -10,7 +10,7 @@ local stance = {}
 local UP, AHEAD = { 0, 1, 0 }, { 0, 0, 1 }
 stance.OUTWARD = { right = { -1, 0, 0 }, left = { 1, 0, 0 } }
 -- A hand comes to the mouth from its own side, so its grip is turned inward.
-stance.SIPPING = { right = quat.about(UP, 60), left = quat.about(UP, -60) }
+stance.SIPPING = { right = quat.about(UP, 50), left = quat.about(UP, -50) }
 
 -- In arm lengths. Any further out, and a bob would straighten the elbow.
 local MOST_REACH = 0.79
