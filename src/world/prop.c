@@ -3,6 +3,15 @@
 /* A prop turns only late in its fade, when the arm has all but reached its hold, so that tea stays level. */
 #define TURN_FROM 0.5f
 
+/* A prop turns about the point that is gripped, so that point makes straight for the hand. But one that stays
+ * upright turns about its origin, or a cup that is handed over would swing through the hand that takes it. */
+static vec3s pivot_of(const poise_prop *prop, versors held) {
+  vec3s gripped = transform_inverse(&prop->attached).position;
+  if (prop->appearing) return gripped;
+  float upright = glms_vec3_dot(quat_rotate(prop->start.rotation, VEC3_UP), quat_rotate(held, VEC3_UP));
+  return glms_vec3_scale(gripped, 1 - max_float(upright, 0));
+}
+
 void poise_prop_follow(poise_prop *prop, const poise_character *holder, const poise_setup *setup, float dt) {
   poise_transform grip = poise_character_grip(holder, setup, prop->hand);
   poise_transform held = transform_compose(&grip, &prop->attached);
@@ -10,12 +19,11 @@ void poise_prop_follow(poise_prop *prop, const poise_character *holder, const po
   prop->eased = min_float(prop->eased + dt, prop->ease_time);
   if (prop->eased < prop->ease_time - 1e-6f) {
     float progress = prop->eased / prop->ease_time;
-    /* It turns about the point that is gripped, so that point makes straight for the hand. */
-    vec3s gripped = transform_inverse(&prop->attached).position;
-    vec3s from = prop->appearing ? grip.position : transform_point(&prop->start, gripped);
+    vec3s pivot = pivot_of(prop, held.rotation), to = transform_point(&held, pivot);
+    vec3s from = prop->appearing ? to : transform_point(&prop->start, pivot);
     held.rotation = quat_nlerp(prop->start.rotation, held.rotation, smoothstep(TURN_FROM, 1, progress));
-    held.position = glms_vec3_sub(vec3_lerp(from, grip.position, smoothstep(0, 1, progress)),
-                                  quat_rotate(held.rotation, gripped));
+    held.position =
+        glms_vec3_sub(vec3_lerp(from, to, smoothstep(0, 1, progress)), quat_rotate(held.rotation, pivot));
   }
   prop->placement = held;
 }
