@@ -109,6 +109,22 @@ describe("poise check", function()
     support.mentions(report.errors[1], "holds/odd.lua:1: oops")
   end)
 
+  it("fails on a bad scene", function()
+    local status, _, report = check("", { ["scenes/odd.lua"] = "return {}" })
+    assert.equal(1, status)
+    support.mentions(report.errors[1], "scenes/odd.lua", "start")
+  end)
+
+  it("plays a blend space at each of its points, with its own numbers", function()
+    local move =
+      'clips = { move = { blend = "speed", { "idle", 0 }, { "stoop", 2 }, tea = { ik = 0, level = 0 } } }'
+    local status, rows, report = check(move)
+    assert.same({ 1, 6, true }, { status, #report.rows, rows["teacup stoop"].decides })
+    assert.same({ {}, {} }, { rows["teacup move at idle"].faults, rows["teacup stoop"].faults })
+    support.near({ 45 }, { rows["teacup move at stoop"].worst.tilt.value }, 0.1)
+    assert.equal("tea = { level = 1 } in clips.move", rows["teacup move at stoop"].advice)
+  end)
+
   it("fails on a folder that is missing or has no characters", function()
     local folder = support.folder()
     for path, words in pairs { [folder] = "poise new", [folder .. "/gone"] = "no such folder" } do

@@ -3,6 +3,8 @@ local compat = require "poise.compat"
 local json = require "dkjson"
 local poise = require "poise"
 local progress = require "poise.cli.progress"
+local scenes = require "poise.viewer.scenes"
+local schema = require "poise.schema"
 local spell = require "poise.edit.spell"
 local survey = require "poise.trial.survey"
 local trial = require "poise.trial"
@@ -46,6 +48,17 @@ local function fails(row)
   return row.decides and #row.faults > 0
 end
 
+---A world never reads scenes. They are read here, but not played.
+---@param world poise.World
+---@param complain fun(message: string)
+local function read_scenes(world, complain)
+  local found = scenes.open(world.folder.path, world.folder.budget)
+  for _, name in ipairs(schema.keys(found.known)) do
+    local _, message = found:get(name)
+    if message then complain(message) end
+  end
+end
+
 ---@param dir string
 ---@return poise.cli.Report
 local function report_on(dir)
@@ -60,6 +73,7 @@ local function report_on(dir)
   elseif not next(world.definitions.setups) then
     complain(dir .. ": it has no characters/NAME.lua; `poise new` writes one")
   else
+    read_scenes(world, complain)
     report.rows, report.skipped = survey.run(world, progress())
   end
   report.passed = #report.errors == 0

@@ -42,7 +42,7 @@ local function tune_clips(holding)
   for _, clip in ipairs(clips_of(holding.setup)) do
     -- The idle of a model that has none is no clip that a setup could name.
     local stands_in = holding.setup.lacks_idle and clip.motion.name == "idle"
-    if clip.decides and not stands_in then motions[#motions + 1] = clip.motion end
+    if clip.decides and not (stands_in or clip.motion.space) then motions[#motions + 1] = clip.motion end
   end
   for i, motion in ipairs(motions) do
     tell((i - 1) / #motions, motion.name)
@@ -127,7 +127,7 @@ function tune.run(args)
   if not args.write or #changes == 0 then return true end
   local path = world.folder:path_of(file)
   local saved, why = edit.save(path, world.build:text(file), changes)
-  return saved ~= nil, why or "wrote " .. path
+  return saved ~= nil, why or ("wrote " .. path)
 end
 
 return tune

@@ -62,7 +62,9 @@ return function(trial, clip, result)
     )
   end
   local usual = usual_number(trial, motion)
-  local tunable = trial.path[1] == "tea" and #select(2, search.run(trial, motion)).result.faults == 0
+  local tunable = trial.path[1] == "tea"
+    and not motion.space
+    and #select(2, search.run(trial, motion)).result.faults == 0
   if usual and tunable then return usual .. ", or `poise tune`" end
   return usual or tunable and "`poise tune`" or LAST_RESORTS[result.faults[1]]
 end

@@ -1,9 +1,31 @@
 -- The clips to try a character on: each of the model's once, and again for each further alias that it has.
 local ROLES = require("poise.rig.clips").ROLES
+local schema = require "poise.schema"
+
+---@class poise.Motion
+---@field parameters? table<string, number> in a trial, what a blend space's are set to
+---@field label? string in a trial, its name with those
 
 ---@class poise.trial.Clip
 ---@field motion poise.Motion
 ---@field decides boolean whether it is an idle, walk, run or sit, or the setup lists it
+
+---A blend space as it plays at one of its points.
+---@param motion poise.Motion
+---@param index integer
+---@return poise.Motion
+local function at_point(motion, index)
+  local point, blend, parameters = motion.space.points[index].motion, motion.config.blend, {}
+  for axis, name in ipairs(type(blend) == "table" and blend or { blend }) do
+    parameters[name] = motion.config[index][axis + 1]
+  end
+  return schema.with(motion, {
+    label = ("%s at %s"):format(motion.name, point.name),
+    parameters = parameters,
+    clip = point.clip,
+    config = schema.with(motion.config, { rate = motion.config.rate * math.abs(point.config.rate) }),
+  })
+end
 
 ---Those that decide come first.
 ---@param setup poise.Setup
@@ -13,14 +35,20 @@ return function(setup)
   ---@param motion poise.Motion
   ---@param decides boolean
   local function add(motion, decides)
-    if taken[motion] then return end
-    clips[#clips + 1], taken[motion], covered[motion.clip] =
-      { motion = motion, decides = decides }, true, true
+    motion = setup.motions[setup.motion_at[motion.entry or motion.name]]
+    -- With no entry, two names of one clip play alike.
+    if taken[motion] or (covered[motion.clip] and not motion.entry) then return end
+    taken[motion], covered[motion.clip] = true, covered[motion.clip] or not motion.space
+    if not motion.space then table.insert(clips, { motion = motion, decides = decides }) end
+    for i, point in ipairs(motion.space and motion.space.points or {}) do
+      add(point.motion, true)
+      table.insert(clips, { motion = at_point(motion, i), decides = true })
+    end
   end
 
   for _, role in ipairs(ROLES) do
     local motion = setup.motions[setup.motion_at[role]]
-    if motion then add(setup.motions[setup.motion_at[motion.entry or role]], true) end
+    if motion then add(motion, true) end
   end
   for _, motion in ipairs(setup.motions) do
     if motion.entry == motion.name then add(motion, true) end

@@ -11,6 +11,7 @@ local trial = {}
 trial.MEASURES = { "tilt", "swing", "twist", "miss", "pop", "inside" }
 
 local FRAME = 1 / 60
+local ALMOST = 1 - 1e-5
 -- A clip of over a minute is played in longer steps.
 local MOST_FRAMES = 3600
 
@@ -173,9 +174,13 @@ function Trial:cue(motion, numbers)
   for name, value in pairs(numbers) do
     self.character:set(self:key(name), value)
   end
-  local rate, span = motion.config.rate, motion.clip.duration * (1 - 1e-5)
+  local rate, span = motion.config.rate, motion.clip.duration * ALMOST
   for _, character in ipairs { self.character, self.twin } do
-    character:play(motion.name, { fade = 0, time = rate < 0 and span or 0 })
+    for name, value in pairs(motion.parameters or {}) do
+      character:set(name, value)
+    end
+    -- A blend space's time is its phase.
+    character:play(motion.name, { fade = 0, time = rate >= 0 and 0 or motion.space and ALMOST or span })
   end
   local seconds = rate == 0 and 0 or math.min(span / math.abs(rate), MOST_FRAMES)
   local steps = math.min(math.ceil(seconds / FRAME), MOST_FRAMES)

@@ -12,7 +12,7 @@ local survey = {}
 ---@field character string
 ---@field prop string
 ---@field carry string
----@field clip string the name that it is played by
+---@field clip string the name that it is played by, and for a blend space, at which point
 ---@field decides boolean
 ---@field worst table<string, poise.trial.Worst>
 ---@field faults string[]
@@ -37,7 +37,7 @@ local function row_for(holding, clip)
     character = holding.setup.name,
     prop = holding.prop.name,
     carry = holding.prop:kind().config.carry,
-    clip = clip.motion.name,
+    clip = clip.motion.label or clip.motion.name,
     decides = clip.decides,
     worst = result.worst,
     faults = result.faults,
