@@ -11,7 +11,7 @@ return {
     grip = "handle",
     carry = "tea",
     attach = { position = { 0, 0.095, -0.15 }, rotation = { 0, -15, 0 } },
-    points = { spout = { 0, 0.15, 0.179 } },
+    points = { spout = { 0, 0.15, 0.179 }, handle = { 0, 0.095, -0.15 } },
   },
   ladle = { model = kitchen.ladle, grip = "fist", attach = { position = { 0, 0.065, 0 } } },
   bottle = {
@@ -59,6 +59,10 @@ return {
 
   mud = { model = mire.mud },
   flag = { model = mire.flag },
+  -- Nothing, carried as tea is: a hand that holds it is open and upright, ready to take a cup.
+  air = { grip = "cylinder", carry = "tea" },
+  drop = { model = kitchen.drop },
+  counter = { model = furniture.table, scale = 1.45, points = { top = { 0, furniture.TABLE_HEIGHT, 0 } } },
   stool = { model = furniture.stool },
   table = { model = furniture.table, points = { top = { 0, furniture.TABLE_HEIGHT, 0 } } },
 }

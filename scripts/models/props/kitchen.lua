@@ -33,6 +33,8 @@ kitchen.kettle = shapes.model {
   },
 }
 
+kitchen.drop = shapes.model { tea = ball({ 0.007, 0.012, 0.007 }, 6):move({ 0, 0.012, 0 }):paint "#9c4a17" }
+
 local dish = { { 0, 0 }, { 0.16, 0 }, { 0.16, 0 }, { 0.18, 0.02 }, { 0.174, 0.02 }, { 0.157, 0.006 } }
 local bun = join {
   ball({ 0.036, 0.022, 0.036 }):move({ 0, 0.022, 0 }):paint "#d9a05b",
