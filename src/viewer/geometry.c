@@ -12,7 +12,9 @@ typedef struct vertex {
 } vertex;
 
 /* A buffer for each of the shaders' attribute locations, of which the first three are a vertex's. */
-enum { POSITION, NORMAL, UV, ATTRIBUTE_COUNT = 6, INDICES = ATTRIBUTE_COUNT, BUFFER_COUNT };
+enum { POSITION, NORMAL, UV, ATTRIBUTE_COUNT = 6 };
+/* Then two lists of triangles: the true ones, and perhaps fewer that will do for a shadow. */
+enum { INDICES = ATTRIBUTE_COUNT, COARSE_INDICES, BUFFER_COUNT };
 
 typedef struct geometry {
   GLuint array, buffers[BUFFER_COUNT];
@@ -97,7 +99,8 @@ static int set_attribute(lua_State *L) {
 static int set_indices(lua_State *L) {
   geometry *self = luaL_checkudata(L, 1, GEOMETRY);
   luaL_checktype(L, 2, LUA_TTABLE);
-  size_t count = lua_rawlen(L, 2), needed = 0;
+  int list = lua_toboolean(L, 3) ? COARSE_INDICES : INDICES;
+  size_t count = lua_rawlen(L, 2), needed = list == INDICES ? 0 : self->vertices_needed;
   GLuint *indices = staging(L, count, sizeof *indices);
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, 2, (int)i + 1);
@@ -105,8 +108,9 @@ static int set_indices(lua_State *L) {
     lua_pop(L, 1);
     if (indices[i] >= needed) needed = (size_t)indices[i] + 1;
   }
-  upload(self, INDICES, indices, count * sizeof *indices);
-  self->counts[INDICES] = count;
+  upload(self, list, indices, count * sizeof *indices);
+  self->counts[COARSE_INDICES] = 0;
+  self->counts[list] = count;
   self->vertices_needed = needed;
   return 0;
 }
@@ -123,7 +127,9 @@ static int draw(lua_State *L) {
     (present ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
     if (!present) glVertexAttrib4f(location, 1, 1, 1, 1);
   }
-  glDrawElements(GL_TRIANGLES, (GLsizei)self->counts[INDICES], GL_UNSIGNED_INT, NULL);
+  int list = lua_toboolean(L, 4) && self->counts[COARSE_INDICES] > 0 ? COARSE_INDICES : INDICES;
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->buffers[list]);
+  glDrawElements(GL_TRIANGLES, (GLsizei)self->counts[list], GL_UNSIGNED_INT, NULL);
   return 0;
 }
 
@@ -133,8 +139,6 @@ static int new_geometry(lua_State *L) {
   geometry *self = viewer_new(L, sizeof *self, GEOMETRY, methods);
   glGenVertexArrays(1, &self->array);
   glGenBuffers(BUFFER_COUNT, self->buffers);
-  glBindVertexArray(self->array);
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->buffers[INDICES]);
   return 1;
 }
 

@@ -186,6 +186,22 @@ pictures.describe("a picture", function()
   end)
 end)
 
+describe("a mesh's coarse triangles", function()
+  it("are far fewer, and cover nearly the same area", function()
+    local tube =
+      require("poise.shapes").lathe({ { 1, 0 }, { 1, 1 } }, 1000):paint("#ffffff"):mesh(skeleton, "tube")
+    local vector, area = require "poise.vector", 0
+    local indices = require "poise.viewer.coarse"(tube, tube:attribute "indices")
+    for i = 1, #indices, 3 do
+      local a, b, c =
+        { tube:position(indices[i]) }, { tube:position(indices[i + 1]) }, { tube:position(indices[i + 2]) }
+      area = area + vector.length(vector.cross(vector.sub(b, a), vector.sub(c, a))) / 2
+    end
+    assert.is_true(#indices / 3 < 300)
+    support.near({ 2 * math.pi }, { area }, 0.01)
+  end)
+end)
+
 describe("a build without the viewer", function()
   it("says how to get one", function()
     local script = "package.cpath = package.cpath:gsub('viewer/%?', 'none/?') "

@@ -19,8 +19,8 @@ local native = {}
 ---@class poise.viewer.Geometry
 ---@field vertices fun(self: self, vertices: poise.Vertices, count: integer): ...: number the lowest and highest x, y, z
 ---@field attribute fun(self: self, location: integer, width: integer, numbers?: number[])
----@field indices fun(self: self, indices: integer[])
----@field draw fun(self: self, double_sided?: boolean, blended?: boolean)
+---@field indices fun(self: self, indices: integer[], coarse?: boolean)
+---@field draw fun(self: self, double_sided?: boolean, blended?: boolean, coarse?: boolean)
 
 ---@class poise.viewer.Surface
 ---@field bind fun(self: self, unit: integer) as a texture

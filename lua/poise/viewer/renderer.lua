@@ -33,13 +33,13 @@ local Renderer = {}
 Renderer.__index = Renderer
 
 ---@param gpu poise.viewer.Device
----@param hurried boolean for a window with no graphics card: poise does the skinning, and only the ground takes shadows
+---@param hurried boolean for a window with no graphics card: shadows are coarse, and only the ground takes them
 ---@return poise.viewer.Renderer
 function renderer.new(gpu, hurried)
   local shadow_size = hurried and 512 or 1024
   local self = {
     gpu = gpu,
-    shapes = shapes.new(gpu, not hurried),
+    shapes = shapes.new(gpu, hurried),
     hurried = hurried,
     programs = {},
     shadows = assert(gpu.shadow_map(shadow_size)),
@@ -86,7 +86,7 @@ function Renderer:draw_solid(solid, variant, uniforms)
   program:set("cutoff", { material.alpha_cutoff or 0.5, 0, 0 })
   program:set("placement", solid.matrix)
   if bones then program:set("bones", bones) end
-  solid.shape.geometry:draw(material.double_sided, material.alpha == "blend")
+  solid.shape.geometry:draw(material.double_sided, material.alpha == "blend", variant == "DEPTH")
 end
 
 ---Draws the shadow map, fitted to the solids that are near enough to be seen.

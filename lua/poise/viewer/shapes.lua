@@ -1,4 +1,5 @@
 -- Keeps OpenGL's copies of meshes, vertices and textures for as long as poise keeps the originals.
+local coarse = require "poise.viewer.coarse"
 local skin = require "poise.viewer.skin"
 
 local shapes = {}
@@ -13,7 +14,7 @@ local shapes = {}
 
 ---@class poise.viewer.Shapes
 ---@field gpu poise.viewer.Device
----@field skins? table<poise.Mesh, poise.viewer.Skin|false> nil if poise is to do all the skinning
+---@field skins? table<poise.Mesh, poise.viewer.Skin|false> nil when hurried
 ---@field uploaded table<poise.Vertices, poise.viewer.Shape>
 ---@field deformed table<poise.Mesh, poise.Vertices[]> a set for each time that the mesh is drawn in a frame
 ---@field uses table<poise.Mesh, integer> in this frame
@@ -27,12 +28,12 @@ local function weak_keys()
 end
 
 ---@param gpu poise.viewer.Device
----@param skin_in_shader boolean
+---@param hurried boolean poise does all the skinning, and shadows take fewer triangles
 ---@return poise.viewer.Shapes
-function shapes.new(gpu, skin_in_shader)
+function shapes.new(gpu, hurried)
   local self =
     { gpu = gpu, uploaded = weak_keys(), deformed = weak_keys(), uses = {}, textures = weak_keys() }
-  self.skins = skin_in_shader and weak_keys() or nil
+  self.skins = not hurried and weak_keys() or nil
   return setmetatable(self, Shapes)
 end
 
@@ -74,8 +75,11 @@ function Shapes:of_mesh(mesh, pose)
 
   local sets, use = self.deformed[mesh] or {}, (self.uses[mesh] or 0) + 1
   self.deformed[mesh], self.uses[mesh] = sets, use
+  local is_new = not sets[use]
   sets[use] = mesh:deform(pose, sets[use])
-  return self:of_vertices(sets[use], mesh)
+  shape = self:of_vertices(sets[use], mesh)
+  if is_new and not skins then shape.geometry:indices(coarse(mesh, sets[use]:indices()), true) end
+  return shape
 end
 
 ---Nil for an image that cannot be read, which leaves the material its plain colour.
