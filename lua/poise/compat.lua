@@ -17,4 +17,24 @@ function compat.load(source, name, environment)
   return chunk, message
 end
 
+---Has LuaJIT interpret our modules from here on. They mostly call C, which it cannot compile anyway, and the
+---version in Debian 12 can end a compiled `pairs` loop early.
+function compat.interpret_own_modules()
+  ---@diagnostic disable-next-line: deprecated
+  local jit, loaders = package.loaded.jit, package.loaders
+  if not jit then return end
+  ---@param name string
+  ---@return function?
+  local function load_interpreted(name)
+    for _, loader in ipairs(name:find("^poise%.") and name ~= "poise.core" and loaders or {}) do
+      local chunk = loader ~= load_interpreted and loader(name)
+      if type(chunk) == "function" then
+        jit.off(chunk, true)
+        return chunk
+      end
+    end
+  end
+  table.insert(loaders, 1, load_interpreted)
+end
+
 return compat

@@ -18,6 +18,7 @@ local props = { file = "props.lua" }
 ---One kind of prop. Places are in its model's units.
 ---@class poise.PropKind
 ---@field config table its entry, checked, with its defaults
+---@field style poise.Grip
 ---@field model? poise.Model
 ---@field pose? poise.Pose its model at rest
 ---@field attach poise.Frame where the right hand's grip frame lies on it
@@ -117,9 +118,8 @@ local function define(build, name, config, problems)
     )
   end
   local styles = build:get(grip.all, "")
-  if not styles[config.grip] then
-    schema.report(problems, { name, "grip" }, grip.unknown(config.grip, styles))
-  end
+  kind.style = styles[config.grip]
+  if not kind.style then schema.report(problems, { name, "grip" }, grip.unknown(config.grip, styles)) end
   kind.attach = read_frame(kind, config.attach, { name, "attach" }, problems)
   kind.other_hand = config.other_hand
     and read_frame(kind, config.other_hand, { name, "other_hand" }, problems)

@@ -207,7 +207,8 @@ static bool disk_find(void *user, const char *path, poise_file_info *info, poise
                  !(status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
   CloseHandle(file);
   if (!is_file) return FAIL(error, "not a file");
-  uint64_t ticks = (uint64_t)status.ftLastWriteTime.dwHighDateTime << 32 | status.ftLastWriteTime.dwLowDateTime;
+  uint64_t ticks =
+      (uint64_t)status.ftLastWriteTime.dwHighDateTime << 32 | status.ftLastWriteTime.dwLowDateTime;
   info->size = (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow;
   info->stamp = ticks * 31 + status.nFileIndexLow;
   return true;
@@ -221,7 +222,8 @@ static bool disk_list(void *user, const char *folder, poise_visit_name *visit, v
   HANDLE entries = FindFirstFileW(WIDE(pattern), &entry);
   if (entries == INVALID_HANDLE_VALUE) return false;
   do {
-    if (narrow(entry.cFileName, name) && strcmp(name, ".") != 0 && strcmp(name, "..") != 0) visit(visitor, name);
+    if (narrow(entry.cFileName, name) && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+      visit(visitor, name);
   } while (FindNextFileW(entries, &entry));
   FindClose(entries);
   return true;
@@ -357,7 +359,8 @@ bool poise_draft_file(const char *path, const void *bytes, size_t size, poise_dr
   return written;
 }
 
-poise_thread *poise_thread_start(const void *sibling, void (*run)(void *), void *argument, poise_error *error) {
+poise_thread *poise_thread_start(const void *sibling, void (*run)(void *), void *argument,
+                                 poise_error *error) {
   poise_thread *thread = poise_object_create_like(sibling, sizeof *thread, error);
   if (!thread) return NULL;
   thread->run = run;

@@ -34,7 +34,8 @@ double poise_clock(void);
 /* A counted object that calls `run` on a new thread. Its release waits for `run` to return. */
 typedef struct poise_thread poise_thread;
 
-poise_thread *poise_thread_start(const void *sibling, void (*run)(void *), void *argument, poise_error *error);
+poise_thread *poise_thread_start(const void *sibling, void (*run)(void *), void *argument,
+                                 poise_error *error);
 
 /* A counted object with a lock, and conditions to wait for while holding it. A wait may end for no reason. */
 typedef struct poise_monitor poise_monitor;

@@ -16,9 +16,6 @@ local feature = {}
 ---@field grip_controls? poise.grip.Control[]
 ---@field close? table|false the step that closes its fingers, if it has any
 
----@class poise.Setup
----@field grips table<string, poise.Grip>
-
 ---@return table<string, poise.Type>
 function feature.fields()
   return { grips = schema.with(grip.schema, { doc = "Changes to grip styles, for this character alone" }) }
@@ -67,14 +64,20 @@ local function add_stages(setup, side)
   end
 end
 
+---All that a setup depends on in grips.lua, so that a changed number there compiles no setup again.
+---@type poise.Maker
+local function fault_in_name(build, name)
+  local styles = build:get(grip.all, "")
+  return not styles[name] and grip.unknown(name, styles)
+end
+
 ---@param setup poise.Setup
 ---@param build poise.Build
 function feature.compile(setup, build)
-  local styles = build:get(grip.all, "")
   for _, name in ipairs(schema.keys(setup.config.grips)) do
-    if not styles[name] then setup:report({ "grips", name }, grip.unknown(name, styles)) end
+    local fault = build:get(fault_in_name, name)
+    if fault then setup:report({ "grips", name }, fault) end
   end
-  setup.grips = grip.change(styles, setup.config.grips)
   for _, side in ipairs { "right", "left" } do
     if setup.hands[side] then add_stages(setup, side) end
   end

@@ -1,5 +1,6 @@
 -- Fits a prop to a particular hand: where its style puts it, and what size of cup would suit.
 local quat = require "poise.quat"
+local schema = require "poise.schema"
 local vector = require "poise.vector"
 
 local seat = {}
@@ -48,8 +49,8 @@ end
 ---@param kind poise.PropKind
 ---@return poise.Grip
 function seat.style(setup, kind)
-  -- A prop can outlive its script, and so its style.
-  return setup.grips[kind.config.grip] or setup.grips.fist
+  local changes = setup.config.grips[kind.config.grip]
+  return changes and schema.with(kind.style, changes) or kind.style
 end
 
 ---How far a prop's attach point lies from the grip frame's origin, in that frame and world units.
