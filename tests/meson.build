@@ -10,13 +10,17 @@ shared_module('cloth', 'support/cloth.c', dependencies: bind, name_prefix: '')
 
 cmocka = dependency('cmocka')
 foreach name : [
+  'clips',
   'drape',
   'math',
   'pose',
   'skin',
   'two_bone',
 ]
-  test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]), timeout: 300)
+  test(name, executable(name + '_test', 'unit' / name + '_test.c', dependencies: [test_support, cmocka]),
+    args: meson.project_source_root() / '../shared/data',
+    timeout: 300,
+  )
 endforeach
 
 subdir('bench')

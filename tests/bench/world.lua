@@ -1,25 +1,11 @@
 -- The crowd of worlds.c: each character is midway through a long fade between two clips, and holds tea.
-local poise = require "poise"
+local model_world = require "support.model_world"
 
 local FADE = 1e6
 
 -- `parts` has { clip, time, clip, time } for each character. Returns the world and its update.
 return function(model, parts, blend, threads)
-  local files = { ["bench/characters/subject.lua"] = ("return { model = %q }"):format(model) }
-  local folders = { bench = { "characters" }, ["bench/characters"] = { "subject.lua" } }
-  local world = assert(poise.world("bench", {
-    threads = threads,
-    list = function(folder)
-      return folders[folder]
-    end,
-    read = function(path)
-      if path:sub(1, 1) ~= "/" then return files[path] end
-      local file = assert(io.open(path, "rb"))
-      local bytes = file:read("*a")
-      file:close()
-      return bytes
-    end,
-  }))
+  local world = model_world(model, threads)
   for _, part in ipairs(parts) do
     local character = world:spawn("subject")
     character:play(part[1], { time = part[2], fade = 0 })

@@ -43,9 +43,27 @@ static int floats(lua_State *L) {
   return bind_push_list(L, lua_touserdata(L, 1), (int)(lua_rawlen(L, 1) / sizeof(float)));
 }
 
+static void run_in_reverse(void *user, poise_task *task, void *work, int count) {
+  enum { RANGE = 7 };
+  for (int end = count, turn = 0; end > 0; end -= RANGE, turn++)
+    task(work, end > RANGE ? end - RANGE : 0, end, turn % *(const int *)user);
+}
+
+/* probe.jobs(world, workers): gives a world the host's own job system. */
+static int jobs(lua_State *L) {
+  static int workers;
+  workers = (int)luaL_checkinteger(L, 2);
+  poise_error error;
+  if (!poise_world_set_jobs(poise_lua_world(L, 1), &(poise_jobs){workers, run_in_reverse, &workers}, &error))
+    return bind_refuse(L, &error);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
 POISE_API int luaopen_probe(lua_State *L) {
-  static const luaL_Reg functions[] = {{"allocations", allocations}, {"fail", fail},     {"isa", isa},
-                                       {"memory", memory},           {"floats", floats}, {0}};
+  static const luaL_Reg functions[] = {
+      {"allocations", allocations}, {"fail", fail},     {"isa", isa}, {"jobs", jobs},
+      {"memory", memory},           {"floats", floats}, {0}};
   poise_context context = ledger_context(&book);
   poise_lua_set_context(L, &context);
   lua_newtable(L);

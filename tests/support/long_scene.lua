@@ -1,0 +1,134 @@
+-- A crowd that changes clips, sips tea and trails capes over hills, written out to the last bit.
+-- It needs nothing but poise, so that it can run under an emulator.
+local model_world = require "support.model_world"
+local poise = require "poise"
+
+local long_scene = {}
+
+-- Several of the pool's batches.
+local CROWD = 100
+
+local PROPS = { "teacup", "kettle", "tray", "lantern", "quill" }
+local CIRCUIT = { { 1, 0 }, { 2, 0 }, { 2, 1 }, { 2, 2 }, { 1, 2 }, { 0, 2 }, { 0, 1 }, { 0, 0 } }
+
+-- Packed clips; then a scaled rig with morphs and no hands; then joints that shear.
+local SAMPLES = {
+  { "kaykit-knight/Knight.glb", "Walking_A", "Running_A", "Cheer" },
+  { "robot-expressive/RobotExpressive.glb", "Walking", "Running", "Wave" },
+  { "gdquest-mannequiny/mannequiny-0.3.0.glb", "run", "idle" },
+}
+
+local function nth(list, n)
+  return list[n % #list + 1]
+end
+
+local function note(lines, ...)
+  lines[#lines + 1] = ("%a "):rep(select("#", ...)):format(...)
+end
+
+local function note_vertices(lines, vertices, stride)
+  for i = 1, vertices:count(), stride do
+    note(lines, vertices:position(i))
+    note(lines, vertices:normal(i))
+  end
+end
+
+local function note_character(lines, character)
+  local pose = character:pose()
+  for joint = 1, pose.skeleton.count do
+    note(lines, pose:matrix(joint))
+  end
+end
+
+local function note_world(lines, world, frame)
+  local characters = world:characters()
+  for i = frame % 10 + 1, #characters, 10 do
+    note_character(lines, characters[i])
+  end
+  for _, prop in ipairs(world:props()) do
+    note(lines, prop:matrix())
+  end
+  for _, cape in ipairs(world:capes()) do
+    for i = 1, cape:count() do
+      note_vertices(lines, cape:vertices(i), 11)
+    end
+  end
+  local skinned = nth(characters, frame)
+  for _, mesh in ipairs(skinned:meshes()) do
+    note_vertices(lines, mesh:deform(skinned:pose()), 37)
+  end
+end
+
+local function play(lines, world, clips, frames, each_frame)
+  local characters = world:characters()
+  for frame = 1, frames do
+    local someone = nth(characters, frame * 7)
+    someone:play(nth(clips, frame), { fade = frame % 5 / 10 })
+    someone:set("tea.to_mouth", frame % 3 / 2, 0.4)
+    someone:set("tea.lean_offset", { 0, frame % 2 / 10, 0 }, 0.2)
+    if each_frame then each_frame(frame) end
+    world:update(1 / (30 + frame % 4 * 30))
+    if frame % 29 == 0 then note_world(lines, world, frame) end
+  end
+end
+
+local function gather(world, names, props, count)
+  for i = 1, count do
+    local character = world:spawn(nth(names, i))
+    character:place(i, 0, -5, i * 37)
+    character:hold(nth(props, i), { hand = i % 4 == 0 and "left" or "right" })
+  end
+end
+
+-- Two capes that chase each other round one circuit, and a long one that stays put.
+local function lay_capes(world)
+  world:set_ground(function(x, z)
+    return (x * z + x) % 3 / 8
+  end)
+  local capes, long = {}, {}
+  for i, place in ipairs { 4, 0 } do
+    local cells = {}
+    for behind = 1, 6 do
+      cells[behind] = nth(CIRCUIT, place - behind)
+    end
+    local layout = { at = nth(CIRCUIT, place), cells = cells, holes = { 2 }, wearer = world:characters()[i] }
+    capes[i] = { cape = assert(world:cape("royal", layout)), place = place }
+  end
+  for i = 1, 70 do
+    long[i] = { 9, -i }
+  end
+  assert(world:cape("royal", { at = { 9, 0 }, cells = long }))
+  return function(frame)
+    for _, each in ipairs(frame % 20 == 0 and capes or {}) do
+      each.place = each.place + 1
+      assert(each.cape:move_to(nth(CIRCUIT, each.place)[1], nth(CIRCUIT, each.place)[2]))
+    end
+  end
+end
+
+-- `world` has been opened on the demo's scripts.
+function long_scene.cast(world, frames)
+  local lines = {}
+  gather(world, { "strider", "shuffler", "bouncer" }, PROPS, CROWD)
+  play(lines, world, { "idle", "walk", "run", "sit_down", "wave" }, frames, lay_capes(world))
+  return table.concat(lines, "\n")
+end
+
+-- Everything: the cast, and the third-party characters if they are there.
+function long_scene.all(root, threads)
+  local parts = { long_scene.cast(assert(poise.world(root .. "/scripts", { threads = threads })), 600) }
+  for _, sample in ipairs(SAMPLES) do
+    local path = root .. "/../shared/data/characters/" .. sample[1]
+    local file = io.open(path)
+    assert(file or not os.getenv("CI"), "CI needs ../shared/data")
+    if file then
+      file:close()
+      local world = model_world(path, threads)
+      gather(world, { "subject" }, { "teacup" }, 40)
+      play(parts, world, { sample[2], sample[3], sample[4] }, 150)
+    end
+  end
+  return table.concat(parts, "\n")
+end
+
+return long_scene

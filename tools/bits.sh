@@ -1,0 +1,56 @@
+# Sourced by ./dev: plays one long scene on every instruction set, and on several threads.
+
+ARM_ROOT=$ROOT/build/arm-root
+
+# Unpacks Debian's arm64 libraries and Lua into the build folder, and so leaves the system as it is.
+need_arm_root() {
+  need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+  [[ ! -f $ARM_ROOT/cross.ini ]] || return 0
+  say "unpacking arm64 libraries in $ARM_ROOT"
+  local archive apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
+    -o Dir::State="$ARM_ROOT/apt" -o Dir::State::status=/dev/null -o Dir::Cache="$ARM_ROOT/apt" -o Debug::NoLocking=1)
+  mkdir -p "$ARM_ROOT"/apt/{lists,archives}/partial
+  quietly "${apt[@]}" update
+  quietly "${apt[@]}" install --download-only --no-install-recommends \
+    lua5.4 liblua5.4-dev libcglm-dev libcjson-dev libmeshoptimizer-dev
+  for archive in "$ARM_ROOT"/apt/archives/*.deb; do dpkg -x "$archive" "$ARM_ROOT"; done
+  rm -r "$ARM_ROOT/apt"
+  cat >"$ARM_ROOT/cross.ini" <<END
+[binaries]
+c = ['aarch64-linux-gnu-gcc', '--sysroot=$ARM_ROOT']
+ar = 'aarch64-linux-gnu-ar'
+strip = 'aarch64-linux-gnu-strip'
+pkgconfig = 'pkg-config'
+[properties]
+sys_root = '$ARM_ROOT'
+pkg_config_libdir = '$ARM_ROOT/usr/lib/aarch64-linux-gnu/pkgconfig'
+[host_machine]
+system = 'linux'
+cpu_family = 'aarch64'
+cpu = 'aarch64'
+endian = 'little'
+END
+}
+
+# Prints the scene's hash. The arguments are a number of threads, and the command that runs Lua.
+scene_hash() {
+  LUA_PATH="$ROOT/tests/?.lua;$LUA_PATH" SCENE_ROOT=$ROOT "${@:2}" \
+    -e "io.write(require('support.long_scene').all(os.getenv 'SCENE_ROOT', $1))" | sha256sum | cut -d' ' -f1
+}
+
+test_bits() {
+  local sse2 avx2 threaded neon
+  [[ $(uname -m) == x86_64 ]] || fail "test-bits needs an x86-64 machine"
+  need "${TEST_PACKAGES[@]}"
+  build test
+  sse2=$(scene_hash 1 lua5.4 -e 'require("probe").isa "baseline"')
+  avx2=$(scene_hash 1 lua5.4 -e 'assert(require("probe").isa "best", "this CPU lacks AVX2")')
+  build threads
+  # Lua itself is not built with the sanitizer, so its runtime must come first. That needs addresses it can predict.
+  threaded=$(scene_hash 4 setarch -R env LD_PRELOAD="$(cc -print-file-name=libtsan.so)" lua5.4)
+  need_arm_root
+  build arm
+  neon=$(scene_hash 1 qemu-aarch64 -L "$ARM_ROOT" "$ARM_ROOT/usr/bin/lua5.4")
+  printf '%s  %s\n' "$sse2" SSE2 "$avx2" AVX2 "$threaded" "four threads, under ThreadSanitizer" "$neon" NEON
+  [[ $sse2 == "$avx2" && $sse2 == "$threaded" && $sse2 == "$neon" ]] || fail "the hashes differ"
+}
