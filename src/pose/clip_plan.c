@@ -41,7 +41,11 @@ static poise_storage best_storage(const poise_clip *clip, const poise_channel *c
 static double frame_rate(const poise_keys *keys) {
   const float *times = keys->times;
   double shortest = INFINITY, frames = 0;
-  for (int key = 1; key < keys->count; key++) shortest = fmin(shortest, (double)times[key] - times[key - 1]);
+  /* Not by fmin: GCC 12 for Arm crashes when it vectorises that. */
+  for (int key = 1; key < keys->count; key++) {
+    double gap = (double)times[key] - times[key - 1];
+    if (gap < shortest) shortest = gap;
+  }
   if (shortest == 0) return 0;
   /* Counted gap by gap, since the error of a float would add up over a long clip. */
   for (int key = 1; key < keys->count; key++)
@@ -75,20 +79,22 @@ static bool fits_frames(const poise_clip *clip, const poise_channel *channel) {
 /* Stretches the grid over the channels that fit it. False if frames would be far larger than the keys. */
 static bool settle_grid(poise_clip *clip, poise_channel *channels, int count) {
   poise_frame_grid *grid = &clip->grid;
-  double first = 0, last = 1, keys = 0, framed = 0;
+  int first = 0, last = 1;
+  double keys = 0, framed = 0;
   for (poise_channel *channel = channels; channel < channels + count; channel++) {
     if (channel->storage != STORED_IN_FRAMES) continue;
     if (!fits_frames(clip, channel)) {
       channel->storage = STORED_AS_KEYS;
       continue;
     }
-    first = fmin(first, round((channel->keys.times[0] - grid->start) * grid->rate));
-    last = fmax(last, round((channel->keys.times[channel->keys.count - 1] - grid->start) * grid->rate));
+    first = min_int(first, (int)round((channel->keys.times[0] - grid->start) * grid->rate));
+    last =
+        max_int(last, (int)round((channel->keys.times[channel->keys.count - 1] - grid->start) * grid->rate));
     keys += channel->keys.count;
     framed++;
   }
   grid->start += first / grid->rate;
-  grid->count = (int)(last - first) + 1;
+  grid->count = last - first + 1;
   return framed > 0 && framed * grid->count <= MOST_GROWTH * keys;
 }
 
