@@ -9,6 +9,8 @@
 #define ROUNDING 3e-7f
 #define CLOSE_ENOUGH 1e-5f
 
+#define FURTHEST 1e15f
+
 enum { MOST_PASSES = 16 };
 
 /* A triangle of the two bones, laid along the line to the target. */
@@ -110,7 +112,8 @@ static poise_shortfall bend_two_bones(poise_posing *posing, const poise_limb *li
   triangle fitted =
       fit_triangle(quad_length(mid - root), quad_length(tip - mid), quad_length(wanted), goal->soft);
 
-  quad upper = quad_unit_or(mid - root, QUAD_UP), lower = quad_unit_or(tip - mid, QUAD_ZERO);
+  quad lower = quad_unit_or(tip - mid, QUAD_ZERO), upper = quad_unit_or(mid - root, QUAD_ZERO);
+  if (quad_dot(upper, upper) == 0) upper = quad_unit_or(lower, QUAD_UP);
   quad line = line_toward(wanted, upper);
   quad asked = quad_cross(quad_unit_or(quad_of_vec3(goal->pole), QUAD_ZERO), line);
   quad hinge = present_hinge(upper, lower, asked), new_hinge = final_hinge(hinge, tip - root, line, asked);
@@ -151,6 +154,30 @@ static poise_shortfall solve_repeatedly(poise_posing *posing, const poise_limb *
   return POISE_OUT_OF_ITERATIONS;
 }
 
+/* A limb is rigid in its parent's space, however that is squashed, so only its own scale costs more passes.
+ */
+static poise_shortfall solve_in_parent(poise_posing *posing, const poise_limb *limb,
+                                       const poise_limb_goal *goal) {
+  int parent = posing->skeleton->parent_of[limb->root];
+  vec3s offset = glms_vec3_sub(goal->target, posing_frame(posing, limb->root)->position);
+  mat3s into;
+  if (parent == NO_SLOT || !poise_posing_enter(posing, parent, &into))
+    return solve_repeatedly(posing, limb, goal);
+
+  /* Brought nearer if need be, as a small parent would make a far target overflow. */
+  offset = glms_vec3_scale(offset, FURTHEST / max_float(vec3_largest(offset), FURTHEST));
+  vec3s inner_offset = glms_mat3_mulv(into, offset);
+  float span = glms_vec3_norm(offset);
+  poise_limb_goal inner = {
+      .target = glms_vec3_add(posing_frame(posing, limb->root)->position, inner_offset),
+      .pole = glms_mat3_mulv(into, goal->pole),
+      .soft = span > 0 ? goal->soft * vec3_far_distance(inner_offset, VEC3_ZERO) / span : 0,
+  };
+  poise_shortfall shortfall = solve_repeatedly(posing, limb, &inner);
+  posing_changed(posing, parent);
+  return shortfall;
+}
+
 static void ease_back(poise_posing *posing, int slot, versors before, float weight) {
   rows_set_rotation(posing->local, slot,
                     weight > 0 ? quat_nlerp(before, rows_rotation(posing->local, slot), weight) : before);
@@ -161,7 +188,7 @@ poise_shortfall poise_limb_solve(poise_posing *posing, const poise_limb *limb, c
   bool bends = limb->mid != NO_SLOT;
   versors root = rows_rotation(posing->local, limb->root),
           mid = bends ? rows_rotation(posing->local, limb->mid) : root;
-  poise_shortfall shortfall = posing->local->scaling == SCALING_ANY ? solve_repeatedly(posing, limb, goal)
+  poise_shortfall shortfall = posing->local->scaling == SCALING_ANY ? solve_in_parent(posing, limb, goal)
                                                                     : solve_once(posing, limb, goal);
   if (goal->weight >= 1) return shortfall;
   ease_back(posing, limb->root, root, goal->weight);

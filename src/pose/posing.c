@@ -93,6 +93,16 @@ void poise_posing_turn_by(poise_posing *posing, int slot, quad turn) {
   posing_changed(posing, slot);
 }
 
+bool poise_posing_enter(poise_posing *posing, int slot, mat3s *into) {
+  poise_posing_work_out(posing, slot);
+  *into = glms_mat3_inv(posing->cache.axes[slot]);
+  if (!all_finite((const float *)into, 9)) return false;
+  posing->cache.frames[slot] = TRANSFORM_IDENTITY;
+  posing->cache.axes[slot] = glms_mat3_identity();
+  posing_changed(posing, slot + 1);
+  return true;
+}
+
 void poise_posing_shift(poise_posing *posing, int slot, vec3s shift) {
   int parent = posing->skeleton->parent_of[slot];
   const poise_transform *frame = posing_frame(posing, parent);

@@ -73,6 +73,10 @@ static inline void posing_turn_toward(poise_posing *posing, int slot, versors ro
   poise_posing_turn_by(posing, slot, weight < 1 ? quad_nlerp(QUAD_IDENTITY, turn, weight) : turn);
 }
 
+/* Where scale can shear: gives the frames below `slot` in its own space, until posing_changed is called for
+ * it. `into` takes a direction from the usual space to that one. False if it has no size, and so no space. */
+bool poise_posing_enter(poise_posing *posing, int slot, mat3s *into);
+
 /* Moves a joint by a vector in the frames' space. */
 void poise_posing_shift(poise_posing *posing, int slot, vec3s shift);
 

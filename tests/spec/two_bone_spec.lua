@@ -42,6 +42,29 @@ describe("two-bone IK", function()
     near({ 1 }, { vector.length { pose:position("hand") } })
   end)
 
+  it("reaches whatever it can under a parent that is squashed or stretched", function()
+    for _, scale in ipairs { { 1, 2, 1 }, { 1.5, 1, 0.7 }, { 3, 1, 1 }, { -1, 2, 1 } } do
+      local solver, pose = limb(3, 4, { scale = scale, roll = 40 })
+      local hand = { 3 * scale[1], 0, 4 * scale[3] }
+      solver:solve(pose, hand[1], hand[2], hand[3])
+      assert_placed(pose, { 1.08 * scale[1], 2.4 * scale[2], 1.44 * scale[3] }, hand, 1e-4)
+    end
+  end)
+
+  it("stays finite for a far target under a tiny or flat parent", function()
+    for _, scale in ipairs { { 1e-6, 2e-6, 1e-6 }, { 1, 0, 1 }, { 1, 1e-30, 1 } } do
+      local solver, pose = limb(3, 4, { scale = scale })
+      solver:solve(pose, 0, 3e37, 3e37)
+      near({ 1 }, { vector.length { select(4, pose:get("root")) } ^ 2 + select(7, pose:get("root")) ^ 2 })
+    end
+  end)
+
+  it("leaves a limb alone that is on its target, even with an upper bone of no length", function()
+    local solver, pose = limb(0, 4)
+    solver:solve(pose, 4, 0, 0)
+    near({ 0, 0, 0, 1 }, { pose:rotation("root") })
+  end)
+
   it("needs no hinge axis, however the joints' frames are rolled", function()
     for _, roll in ipairs { 0, 90, 180 } do
       local solver, pose = limb(3, 4, { roll = roll })
