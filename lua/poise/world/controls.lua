@@ -34,7 +34,8 @@ end
 ---@param goal number
 ---@param seconds number?
 function controls.redirect(character, control, goal, seconds)
-  local same = math.abs(core.character.read(character, control.goal, 1) - goal) <= FLOAT_ROUNDING * math.abs(goal)
+  local same = math.abs(core.character.read(character, control.goal, 1) - goal)
+    <= FLOAT_ROUNDING * math.abs(goal)
   controls.steer(character, control, goal, not same and seconds or nil)
 end
 
