@@ -13,7 +13,7 @@ local poise = {
   path = core.path,
   ribbon = core.ribbon,
   world = require("poise.world").open,
-  ik = { two_bone = core.two_bone },
+  ik = { two_bone = core.two_bone, chain = core.chain, aim = core.aim },
 }
 
 return poise

@@ -342,13 +342,13 @@ function schema.check(of, value, problems, path)
   return schema.check(of, nil, {})
 end
 
----Whether a value is right as it stands, found without making garbage. Of tables, it passes only vectors.
+---Whether a value is right as it stands, found without making garbage. It does not look into records or lists.
 ---@param of poise.Type
 ---@param value any
 ---@return boolean
 function schema.accepts(of, value)
-  if type(value) == "table" then return of.kind == "vector" and is_vector(value) end
-  return READERS[of.kind](of, value) == value
+  if type(value) == "table" then return of.kind == "any" or of.kind == "vector" and is_vector(value) end
+  return value ~= nil and READERS[of.kind](of, value) == value
 end
 
 ---@param of poise.Type?

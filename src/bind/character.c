@@ -36,6 +36,13 @@ static int place(lua_State *L) {
   return 0;
 }
 
+/* A gap in its clock makes every step that has a memory start afresh. */
+static int teleport(lua_State *L) {
+  place(L);
+  changing(L)->state->clock += 1;
+  return 0;
+}
+
 /* Of the joint in argument 2, or of the character itself. */
 static poise_transform world_frame(lua_State *L) {
   if (lua_isnoneornil(L, 2)) return reading(L)->state->placement;
@@ -118,19 +125,13 @@ static int measure(lua_State *L) {
 
 void bind_open_character(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"valid", valid},
-      {"remove", remove_character},
-      {"place", place},
-      {"position", position},
-      {"rotation", rotation},
-      {"matrix", matrix},
-      {"fill_pose", fill_pose},
-      {"read", read_values},
-      {"write", write_value},
-      {"steer", steer},
-      {"held", held},
-      {"measure", measure},
-      {0},
+      {"valid", valid},       {"remove", remove_character},
+      {"place", place},       {"teleport", teleport},
+      {"position", position}, {"rotation", rotation},
+      {"matrix", matrix},     {"fill_pose", fill_pose},
+      {"read", read_values},  {"write", write_value},
+      {"steer", steer},       {"held", held},
+      {"measure", measure},   {0},
   };
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);

@@ -5,7 +5,9 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
+  X(aim)                                                                                                     \
   X(bezier)                                                                                                  \
+  X(chain)                                                                                                   \
   X(character)                                                                                               \
   X(clip)                                                                                                    \
   X(draft)                                                                                                   \

@@ -144,6 +144,7 @@ static void read_setup(lua_State *L, poise_setup *setup) {
   static const poise_step_field fields[] = {
       STEP_FIELD(poise_setup, name, FIELD_TEXT),
       STEP_FIELD(poise_setup, kind, FIELD_INDEX),
+      STEP_FIELD(poise_setup, calls_scripts, FIELD_FLAG),
       {"facing", offsetof(poise_setup, root.rotation), FIELD_FLOATS, .size = 4},
       {"scale", offsetof(poise_setup, root.scale), FIELD_FLOATS, .size = 3},
       {0},

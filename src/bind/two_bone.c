@@ -1,19 +1,13 @@
 #include "bind/modules.h"
-#include "bind/pose_types.h"
+#include "bind/solver_types.h"
 #include "ik/limb.h"
 
 static const bind_type TWO_BONE;
 
 static int solve(lua_State *L) {
-  static const char *const reasons[] = {NULL, "out of reach", "too near", "limit", "out of iterations"};
   const poise_two_bone *solver = bind_check(L, 1, &TWO_BONE);
-  poise_pose *pose = bind_check_pose(L, 2, solver->skeleton);
-  float target[3];
-  bind_xyz(L, 3, target);
-  poise_reach reach = poise_two_bone_solve(solver, pose, target, bind_float_or(L, 6, "weight", 1));
-  lua_pushnumber(L, reach.miss);
-  lua_pushstring(L, reasons[reach.reason]);
-  return 2;
+  bind_goal goal = bind_check_goal(L, solver->skeleton);
+  return bind_push_reach(L, poise_two_bone_solve(solver, goal.pose, goal.target, goal.weight));
 }
 
 static const bind_type TWO_BONE = {"poise.two_bone", (const luaL_Reg[]){{"solve", solve}, {0}}, NULL};
@@ -26,7 +20,7 @@ static int create(lua_State *L) {
   def.root = bind_joint_field(L, 2, "root", skeleton);
   def.mid = bind_joint_field(L, 2, "mid", skeleton);
   def.tip = bind_joint_field(L, 2, "tip", skeleton);
-  if (lua_getfield(L, 2, "pole") != LUA_TNIL) bind_floats(L, -1, "pole", def.pole, 3);
+  bind_vector_field(L, 2, "pole", def.pole);
   (void)lua_getfield(L, 2, "soft");
   def.soft = bind_float_or(L, -1, "soft", 0);
   if (def.soft < 0) bind_expected(L, -1, "soft", "a distance of 0 or more");

@@ -1,1 +1,8 @@
-core_sources += files('limb.c', 'two_bone.c')
+core_sources += files(
+  'aim.c',
+  'chain.c',
+  'chain_def.c',
+  'limb.c',
+  'limit.c',
+  'two_bone.c',
+)

@@ -1,19 +1,11 @@
-#include "base/error.h"
 #include "ik/limb.h"
+#include "ik/solver.h"
 #include "pose/pose.h"
-
-static bool check_below(const poise_skeleton *skeleton, int lower, int upper, poise_error *error) {
-  if (min_int(lower, upper) < 0 || max_int(lower, upper) >= skeleton->count)
-    return FAIL(error, "no such joint");
-  if (lower != upper && skeleton_descends(skeleton, skeleton->slot_of[lower], skeleton->slot_of[upper]))
-    return true;
-  return FAIL(error, "%s is not below %s", poise_joint_label(skeleton, lower).text,
-              poise_joint_label(skeleton, upper).text);
-}
 
 poise_two_bone *poise_two_bone_create(const poise_skeleton *skeleton, const poise_two_bone_def *def,
                                       poise_error *error) {
-  if (!check_below(skeleton, def->mid, def->root, error) || !check_below(skeleton, def->tip, def->mid, error))
+  if (!poise_check_below(skeleton, def->mid, def->root, error) ||
+      !poise_check_below(skeleton, def->tip, def->mid, error))
     return NULL;
   poise_two_bone *solver = poise_object_create_like(skeleton, sizeof *solver, error);
   if (!solver) return NULL;

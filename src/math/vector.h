@@ -50,6 +50,11 @@ static inline vec3s vec3_unit_or(vec3s v, vec3s fallback) {
   return squared > 1e-30f && squared <= FLT_MAX ? glms_vec3_scale(v, 1 / sqrtf(squared)) : fallback;
 }
 
+/* The same for a vector so long that its square may overflow. */
+static inline vec3s vec3_direction_or(vec3s v, vec3s fallback) {
+  return vec3_unit_or(vec3_largest(v) > 1e15f ? glms_vec3_scale(v, 1e-20f) : v, fallback);
+}
+
 /* Some unit vector at right angles to `unit`. glm_vec3_ortho can return zero. */
 static inline vec3s vec3_perpendicular(vec3s unit) {
   vec3s across = fabsf(unit.y) < 0.9f ? VEC3_UP : VEC3(0, 0, 1);

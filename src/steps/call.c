@@ -12,9 +12,9 @@ static void run_call(const void *data, poise_run *run) {
   const call_step *step = data;
   poise_posing *posing = &run->posing;
   float weight = run_weight(run, step->weight);
-  if (weight == 0 || !run->call) return;
+  if (weight == 0 || !run->host) return;
   poise_local_copy(posing->skeleton, poise_pose_edit(step->pose), posing->local);
-  if (!run->call(run->user, step->script, step->pose, run, weight)) return;
+  if (!run->host->call(run->host->user, step->script, step->pose, run, weight)) return;
   if (weight == 1) {
     poise_local_copy(posing->skeleton, posing->local, poise_pose_local(step->pose));
   } else {

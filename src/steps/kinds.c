@@ -5,15 +5,20 @@
   X(call)                                                                                                    \
   X(delay)                                                                                                   \
   X(direction)                                                                                               \
+  X(drive)                                                                                                   \
   X(layer)                                                                                                   \
   X(lean)                                                                                                    \
   X(level)                                                                                                   \
   X(limb)                                                                                                    \
+  X(look)                                                                                                    \
   X(mix)                                                                                                     \
   X(overlay)                                                                                                 \
   X(pin)                                                                                                     \
+  X(plant)                                                                                                   \
   X(probe)                                                                                                   \
+  X(reach)                                                                                                   \
   X(sip)                                                                                                     \
+  X(spring)                                                                                                  \
   X(sum)
 
 #define DECLARE(name) extern const poise_step_kind poise_##name##_step;

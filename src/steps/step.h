@@ -15,8 +15,19 @@ enum { NO_VALUE = -1, VALUE_ZERO = 0, VALUE_ONE = 3, FIRST_PARAMETER = BLOCK };
 
 typedef struct poise_run poise_run;
 
-/* Calls a scripter's function on `pose`, and says whether it succeeded. */
-typedef bool poise_script_call(void *user, int script, poise_pose *pose, const poise_run *run, float weight);
+/* In the world. */
+typedef struct poise_ground {
+  float height, slope_x, slope_z;
+} poise_ground;
+
+/* What a step can ask of Lua, on the thread that called the update. Each says whether it succeeded. */
+typedef struct poise_host {
+  /* Calls a scripter's function on `pose`. */
+  bool (*call)(void *user, int script, poise_pose *pose, const poise_run *run, float weight);
+  /* The slope is taken between points `span` to either side. */
+  bool (*ground)(void *user, float x, float z, float span, poise_ground *ground);
+  void *user;
+} poise_host;
 
 /* One character's update. */
 struct poise_run {
@@ -28,10 +39,9 @@ struct poise_run {
   const poise_transform *placement; /* from character space to the world */
   double clock;                     /* the character's age, after this update */
   float dt;
-  float weight;            /* of the stage that is running */
-  bool news;               /* a step has events to tell */
-  poise_script_call *call; /* NULL when no script may run */
-  void *user;
+  float weight;           /* of the stage that is running */
+  bool news;              /* a step has events to tell */
+  const poise_host *host; /* NULL when no script may run */
 };
 
 /* A number or a vector, read as a vector. */
@@ -89,6 +99,17 @@ static inline vec3s run_vector(const poise_run *run, int value) {
 
 static inline void run_set_vector(const poise_run *run, int value, vec3s v) {
   vec3_store(v, run->values + value);
+}
+
+/* A point of the world, in character space. */
+static inline vec3s run_from_world(const poise_run *run, vec3s point) {
+  return quat_rotate(quat_inverse(run->placement->rotation), glms_vec3_sub(point, run->placement->position));
+}
+
+/* Whether what a step remembered at `clock` leads on to this frame. It does not if the step has missed a
+ * frame, if the character has teleported, or if it is so new that the game may only now have placed it. */
+static inline bool run_continues(const poise_run *run, double clock) {
+  return clock > 0 && run->clock - clock <= run->dt * 1.001 + 1e-9;
 }
 
 /* How far a step that changes the pose should go, from 0 to 1. At 0 it must change no bit. */

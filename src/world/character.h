@@ -22,8 +22,7 @@ typedef struct poise_character {
 typedef struct poise_workspace {
   float *pose, *spare;
   poise_frame_cache cache;
-  poise_script_call *call;
-  void *user;
+  const poise_host *host;
 } poise_workspace;
 
 bool poise_workspace_reserve(void *owner, poise_workspace *workspace, const poise_skeleton *skeleton,

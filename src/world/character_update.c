@@ -98,8 +98,7 @@ bool poise_character_update(poise_character *character, const poise_setup *setup
       .placement = &character->placement,
       .clock = character->clock,
       .dt = (float)dt,
-      .call = workspace->call,
-      .user = workspace->user,
+      .host = workspace->host,
   };
   run_stages(setup, &run);
 

@@ -29,14 +29,13 @@ static void update_range(void *work, int begin, int end, int worker) {
   }
 }
 
-bool poise_world_update(poise_world *world, double dt, poise_script_call *call, void *user) {
+bool poise_world_update(poise_world *world, double dt, const poise_host *host) {
   world->updating = true;
   if (world->member_count > 0)
     world->jobs.run(world->jobs.user, update_range, &(frame){world, dt}, world->member_count);
 
   poise_workspace scripted = world->workspaces[0];
-  scripted.call = call;
-  scripted.user = user;
+  scripted.host = host;
   bool news = false;
   for (int i = 0; i < world->member_count; i++) {
     poise_member *member = &world->members[i];

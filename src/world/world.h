@@ -74,8 +74,8 @@ void poise_world_remove(poise_world *world, poise_member *member);
 
 /* ---- update.c ---- */
 
-/* Steps that call scripts run on this thread, through `call`. True if any character has news. */
-bool poise_world_update(poise_world *world, double dt, poise_script_call *call, void *user);
+/* Steps that call scripts run on this thread, through `host`. True if any character has news. */
+bool poise_world_update(poise_world *world, double dt, const poise_host *host);
 
 /* Works out a character's pose as things stand, with no time passing and no script called. */
 void poise_world_refresh(poise_world *world, poise_member *member);

@@ -127,7 +127,30 @@ function Solver:solve(pose, x, y, z, weight) end
 ---@field pole? number[] the direction that `mid` bends toward
 ---@field soft? number the last stretch of reach, over which the limb eases out
 
+---In degrees from the joint's rest rotation. It has either `hinge` or `cone`.
+---@class poise.JointLimit
+---@field hinge? number[] the one axis that it turns about, in its own space
+---@field cone? number how far its bone may swing
+---@field min? number of the turn about the hinge, or in a cone, of the twist about the bone
+---@field max? number
+
+---@class poise.ChainDef
+---@field root poise.Joint
+---@field tip poise.Joint
+---@field method? "fabrik"|"ccd"
+---@field iterations? integer
+---@field limits? table<poise.Joint, poise.JointLimit>
+
+---@class poise.AimDef
+---@field joint poise.Joint
+---@field forward? number[] in the joint's own space
+---@field up? number[] in model space: the joint swivels about it, and gains no roll
+---@field limit? number the most degrees that `forward` may move
+---@field spread? table joints above it that help: listed, or as NAME = share
+
 ---@class poise.core
+---@field chain fun(skeleton: poise.Skeleton, def: poise.ChainDef): poise.Solver
+---@field aim fun(skeleton: poise.Skeleton, def: poise.AimDef): poise.Solver
 ---@field skeleton fun(joints: poise.JointDef[]): poise.Skeleton
 ---@field clip fun(skeleton: poise.Skeleton, keys: table<poise.Joint, poise.JointKeys>, name?: string): poise.Clip
 ---@field pose fun(skeleton: poise.Skeleton): poise.Pose

@@ -23,7 +23,7 @@
 ---@field define fun(world: poise.World, setups: poise.NativeSetup[])
 ---@field spawn fun(world: poise.World, kind: integer): integer
 ---@field add_prop fun(world: poise.World): integer
----@field update fun(world: poise.World, dt: number, run_script: function): boolean
+---@field update fun(world: poise.World, dt: number, run_script: function, find_ground: function): boolean
 ---@field snapshot fun(world: poise.World): userdata
 ---@field restore fun(world: poise.World, snapshot: userdata): boolean?, string?
 ---@field check_idle fun(world: poise.World)
@@ -32,6 +32,7 @@
 ---@field valid fun(self: poise.Character): boolean
 ---@field remove fun(self: poise.Character)
 ---@field place fun(self: poise.Character, x: number, y: number, z: number, yaw?: number)
+---@field teleport fun(self: poise.Character, x: number, y: number, z: number, yaw?: number)
 ---@field position fun(self: poise.Character, joint?: poise.Joint): number, number, number
 ---@field rotation fun(self: poise.Character, joint?: poise.Joint): number, number, number, number
 ---@field matrix fun(self: poise.Character): ...: number

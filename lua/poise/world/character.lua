@@ -12,6 +12,7 @@ local native = core.character
 local Character = {
   valid = native.valid,
   place = native.place,
+  teleport = native.teleport,
   position = native.position,
   rotation = native.rotation,
   matrix = native.matrix,

@@ -4,12 +4,14 @@ local Folder = require "poise.scripts.folder"
 local Prop = require "poise.world.prop"
 local arguments = require "poise.world.arguments"
 local core = require "poise.core"
+local find_ground = require "poise.world.footing"
 local playing = require "poise.world.playing"
 local reload = require "poise.world.reload"
 local run_script = require "poise.world.scripted"
 local schema = require "poise.schema"
 
 require "poise.world.holding"
+require "poise.world.posing"
 require "poise.world.settings"
 
 local native = core.world
@@ -25,7 +27,7 @@ local native = core.world
 ---@field setups table<string, poise.Setup> those of `definitions`, and any that have been deleted since
 ---@field prop_kinds table<string, poise.PropKind> likewise
 ---@field handles table<integer, any> characters and props, by id
----@field failed_steps table<function, boolean>
+---@field failed_steps table<any, boolean> the functions of steps, and grounds, that have been reported
 ---@field complaints string[] errors that wait to be reported
 ---@field last_failure? string
 ---@field next_look number
@@ -148,7 +150,7 @@ function World:update(dt)
   self.all_capes:check_idle()
   if self.options.watch then reload.watch(self) end
   self.all_capes:update(dt)
-  local has_events = native.update(self, dt, run_script)
+  local has_events = native.update(self, dt, run_script, find_ground)
   while self.complaints[1] do
     self.options.on_error(table.remove(self.complaints, 1))
   end

@@ -1,0 +1,33 @@
+-- The steps behind `character:reach`. They run after the holds, so a hand can carry its prop to a place.
+local schema = require "poise.schema"
+
+local feature = {}
+
+---@class poise.Hand
+---@field reach? poise.Aimed
+
+---@param setup poise.Setup
+function feature.compile(setup)
+  for _, side in ipairs(schema.keys(setup.hands)) do
+    local hand, name, holds = setup.hands[side], "reach " .. side, {}
+    for i, hold in ipairs(schema.keys(hand.holds)) do
+      holds[i] = { engaged = hand.holds[hold].engaged }
+    end
+    local arm, target = hand.arm, setup.program:control(name .. " target", { 0, 0, 0 })
+    hand.reach = { engaged = setup.program:control(name, { 0 }), target = target }
+    setup:add_stage({ name = name, engaged = hand.reach.engaged }, {
+      { "direction", joint = arm.chest, along = arm.pole, into = "pole" },
+      {
+        "reach",
+        hand = side,
+        root = arm.upper,
+        mid = arm.forearm,
+        target = target,
+        pole = "pole",
+        holds = holds,
+      },
+    })
+  end
+end
+
+return feature

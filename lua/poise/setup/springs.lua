@@ -1,0 +1,116 @@
+-- Springs for tails, ears and hair: one step for each joint from a named one down.
+local quat = require "poise.quat"
+local schema = require "poise.schema"
+local vector = require "poise.vector"
+
+local feature = {}
+
+local LN_2 = 0.6931471805599453
+
+local FIELDS = {
+  springs = schema.list {
+    default = {},
+    doc = "Parts that trail and wobble as the character moves",
+    items = schema.record {
+      shorthand = true,
+      fields = {
+        schema.joint { required = true, doc = "The first joint; all below it swing too" },
+        frequency = schema.number {
+          default = 3,
+          min = 0,
+          max = 60,
+          slider = { 0, 8 },
+          doc = "Wobbles a second; at 0 it returns without overshooting",
+        },
+        half_life = schema.number {
+          default = 0.08,
+          min = 0.001,
+          max = 10,
+          slider = { 0.02, 0.5 },
+          doc = "Seconds in which a wobble halves",
+        },
+        gravity = schema.number {
+          default = 0,
+          min = -1e6,
+          max = 1e6,
+          slider = { 0, 20 },
+          doc = "World units a second squared; it sags by this",
+        },
+        limit = schema.number { default = 45, min = 0, max = 90, doc = "Degrees that each joint may bend" },
+      },
+    },
+  },
+}
+
+---@return table<string, poise.Type>
+function feature.fields()
+  return FIELDS
+end
+
+---@param skeleton poise.Skeleton
+---@return table<integer, integer[]>
+local function children_of(skeleton)
+  local children = {}
+  for joint = 1, skeleton.count do
+    children[joint] = {}
+  end
+  for joint = 1, skeleton.count do
+    if skeleton:parent(joint) then table.insert(children[skeleton:parent(joint)], joint) end
+  end
+  return children
+end
+
+---Where a bone ends, in its own space: amid its children, or with none, as far on again as it is from its parent.
+---@param pose poise.Pose
+---@param joint integer
+---@param children integer[]
+---@return poise.Vector
+local function tip_of(pose, joint, children)
+  local tip = { 0, 0, 0 }
+  for _, child in ipairs(children) do
+    tip = vector.add_scaled(tip, { pose:get(child) }, 1 / #children)
+  end
+  if vector.length(tip) > 0 then return tip end
+  local x, y, z, i, j, k, w, scale = pose:get(joint)
+  return vector.scale(quat.rotate(quat.inverse { i, j, k, w }, { x, y, z }), scale ~= 0 and 1 / scale or 0)
+end
+
+---@param setup poise.Setup
+---@param config table
+---@param joints integer[] gains all below them, parents first
+---@param children table<integer, integer[]>
+---@return table[] steps
+local function list_steps(setup, config, joints, children)
+  local decay, wobble, list = LN_2 / config.half_life, 2 * math.pi * config.frequency, {}
+  for i, joint in ipairs(joints) do
+    for _, child in ipairs(children[joint]) do
+      joints[#joints + 1] = child
+    end
+    list[i] = {
+      "spring",
+      joint = joint,
+      tip = tip_of(setup.idle, joint, children[joint]),
+      decay = decay,
+      wobble = wobble,
+      sag = config.gravity / (decay * decay + wobble * wobble),
+      limit = config.limit,
+    }
+  end
+  return list
+end
+
+---@param setup poise.Setup
+function feature.compile(setup)
+  local children, sprung = setup.config.springs[1] and children_of(setup.skeleton), {}
+  for i, config in ipairs(setup.config.springs) do
+    local joints = { (setup:joint(config[1], { "springs", i })) }
+    local list, overlaps = list_steps(setup, config, joints, children), false
+    for _, joint in ipairs(joints) do
+      overlaps, sprung[joint] = overlaps or sprung[joint], true
+    end
+    if overlaps then setup:report({ "springs", i }, "it shares joints with an earlier spring") end
+    if joints[1] then setup:add_stage({ name = "spring on joint " .. joints[1] }, list) end
+  end
+end
+
+return feature

@@ -1,0 +1,102 @@
+#include "ik/aim.h"
+
+#include "ik/solver.h"
+#include "pose/pose.h"
+
+static vec3s forward_of(poise_posing *posing, const poise_aiming *aiming) {
+  const poise_transform *frame = posing_frame(posing, aiming->joint);
+  return quat_rotate(frame->rotation,
+                     vec3_unit_or(glms_vec3_mul(aiming->forward, frame->scale), aiming->forward));
+}
+
+static versors part_of(versors turn, float part) {
+  return part < 1 ? quat_slerp(QUAT_IDENTITY, turn, part) : turn;
+}
+
+/* A swivel about `up` and a nod, which leave the joint as level as it was. With no `up`, the shortest turn.
+ */
+static versors turn_between(vec3s from, vec3s to, vec3s up, float part) {
+  vec3s flat_from = vec3_reject(from, up), flat_to = vec3_reject(to, up);
+  versors swivel = QUAT_IDENTITY;
+  if (vec3_largest(up) > 0 && min_float(glms_vec3_norm2(flat_from), glms_vec3_norm2(flat_to)) > 1e-8f)
+    swivel = quat_between_about(up, vec3_unit_or(flat_from, from), vec3_unit_or(flat_to, to));
+  versors nod = quat_between(from, quat_rotate(quat_inverse(swivel), to));
+  return glms_quat_mul(part_of(swivel, part), part_of(nod, part));
+}
+
+/* Where it should point from where it stands now, if it began by pointing along `start`. */
+static vec3s wanted_line(poise_posing *posing, const poise_aiming *aiming, vec3s start, vec3s target,
+                         poise_shortfall *shortfall) {
+  vec3s line =
+      vec3_direction_or(glms_vec3_sub(target, posing_frame(posing, aiming->joint)->position), VEC3_ZERO);
+  *shortfall = vec3_largest(line) > 0 ? POISE_REACHED : POISE_TOO_NEAR;
+  if (*shortfall == POISE_TOO_NEAR) return start;
+  if (aiming->limit >= 180) return line;
+  versors turn = quat_between(start, line);
+  double most = aiming->limit * RADIANS_PER_DEGREE, angle = quat_angle(turn);
+  if (angle <= most) return line;
+  *shortfall = POISE_AT_LIMIT;
+  return quat_rotate(part_of(turn, (float)(most / angle)), start);
+}
+
+/* Each turn moves the joint, so the line is drawn afresh for the next, and the joint itself ends exact. */
+poise_shortfall poise_aim_at(poise_posing *posing, const poise_aiming *aiming, vec3s target, float weight) {
+  const poise_aim_share *spread = aiming->spread.items;
+  vec3s start = forward_of(posing, aiming);
+  poise_shortfall shortfall = POISE_REACHED;
+  float unshared = 1;
+  for (int i = 0; i <= aiming->spread.count; i++) {
+    poise_aim_share own = i < aiming->spread.count ? spread[i] : (poise_aim_share){aiming->joint, 1};
+    vec3s line = wanted_line(posing, aiming, start, target, &shortfall);
+    if (!(weight > 0) || shortfall == POISE_TOO_NEAR) break;
+    if (weight < 1) line = quat_rotate(turn_between(start, line, aiming->up, weight), start);
+    float part = own.share < unshared ? own.share / unshared : 1;
+    poise_posing_turn(posing, own.joint, turn_between(forward_of(posing, aiming), line, aiming->up, part));
+    unshared -= own.share;
+  }
+  return shortfall;
+}
+
+static int parents_first(const void *a, const void *b) {
+  return ((const poise_aim_share *)a)->joint - ((const poise_aim_share *)b)->joint;
+}
+
+static bool build(poise_aim *solver, const poise_aim_def *def, poise_error *error) {
+  const poise_skeleton *skeleton = solver->skeleton;
+  if (def->joint < 0 || def->joint >= skeleton->count) return FAIL(error, "no such joint");
+  vec3s forward = vec3_direction_or(vec3_load(def->forward), VEC3_ZERO);
+  if (vec3_largest(forward) == 0) return FAIL(error, "forward: it has no direction");
+  if (!(def->limit >= 0)) return FAIL(error, "limit: expected 0 or more degrees");
+  poise_aim_share *spread = ALLOCATE(solver, poise_aim_share, def->spread_count, error);
+  if (!spread) return false;
+  float total = 0;
+  for (int i = 0; i < def->spread_count; i++) {
+    if (!poise_check_below(skeleton, def->joint, def->spread[i].joint, error)) return false;
+    spread[i] = (poise_aim_share){skeleton->slot_of[def->spread[i].joint], def->spread[i].share};
+    total += spread[i].share;
+    if (!(spread[i].share >= 0 && total <= 1.0001f))
+      return FAIL(error, "spread: expected shares of 0 or more that add up to 1 at most");
+  }
+  qsort(spread, def->spread_count, sizeof *spread, parents_first);
+  solver->aiming = (poise_aiming){skeleton->slot_of[def->joint],
+                                  forward,
+                                  vec3_direction_or(vec3_load(def->up), VEC3_ZERO),
+                                  def->limit,
+                                  {spread, def->spread_count}};
+  return poise_keep(solver, skeleton, error);
+}
+
+poise_aim *poise_aim_create(const poise_skeleton *skeleton, const poise_aim_def *def, poise_error *error) {
+  poise_aim *solver = poise_object_create_like(skeleton, sizeof *solver, error);
+  if (!solver) return NULL;
+  solver->skeleton = skeleton;
+  return poise_built(solver, build(solver, def, error));
+}
+
+poise_reach poise_aim_solve(const poise_aim *solver, poise_pose *pose, const float target[3], float weight) {
+  poise_posing posing = poise_pose_posing(pose);
+  poise_shortfall reason = poise_aim_at(&posing, &solver->aiming, vec3_load(target), weight);
+  vec3s from = posing_frame(&posing, solver->aiming.joint)->position, to = vec3_load(target);
+  vec3s seen = vec3_add_scaled(from, forward_of(&posing, &solver->aiming), vec3_far_distance(from, to));
+  return (poise_reach){vec3_far_distance(seen, to), reason};
+}

@@ -1,0 +1,26 @@
+/* Pointing a joint at a target, on a pose in progress. */
+#ifndef POISE_IK_AIM_H
+#define POISE_IK_AIM_H
+
+#include "base/list.h"
+#include "pose/posing.h"
+
+#include <poise/ik.h>
+
+/* As in poise_aim_def, with slots for joints. */
+typedef struct poise_aiming {
+  int joint;
+  vec3s forward, up; /* of unit length; `up` may be zero */
+  float limit;
+  poise_list spread; /* of poise_aim_share, parents first */
+} poise_aiming;
+
+poise_shortfall poise_aim_at(poise_posing *posing, const poise_aiming *aiming, vec3s target, float weight);
+
+struct poise_aim {
+  poise_object object;
+  const poise_skeleton *skeleton;
+  poise_aiming aiming;
+};
+
+#endif
