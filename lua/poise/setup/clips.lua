@@ -126,7 +126,7 @@ local function add_space(setup, name, guessed, plain)
     local own = schema.with(motion and motion.config or plain, { root_motion = config.root_motion })
     return add(setup, ("%s in %s"):format(wanted, name), clip, own, motion and motion.entry)
   end
-  local space = spaces.compile(setup, name, find)
+  local space = spaces.compile(setup, name, config, find)
   if space then add(setup, name, space.points[1].motion.clip, config, name).space = space end
 end
 

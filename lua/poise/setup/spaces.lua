@@ -108,10 +108,11 @@ end
 ---Nil if it is wrong, which is reported.
 ---@param setup poise.Setup
 ---@param name string of its entry in `clips`
+---@param config table that entry
 ---@param find fun(clip: string|integer, path: poise.KeyPath): poise.Motion?
 ---@return poise.Space?
-function spaces.compile(setup, name, find)
-  local config, path, points = setup.config.clips[name], { "clips", name }, {}
+function spaces.compile(setup, name, config, find)
+  local path, points = { "clips", name }, {}
   if #config < 1 or #config > core.player.most_points then
     return setup:report(path, ("a blend space takes from 1 to %d clips"):format(core.player.most_points))
   end
