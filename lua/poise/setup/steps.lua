@@ -112,8 +112,8 @@ function READERS.flag(_, given)
   return checked(schema.boolean(), given)
 end
 
-function READERS.floats(_, given)
-  return checked(schema.vector(), given)
+function READERS.floats(_, given, field)
+  return checked(field.size == 1 and schema.number() or schema.vector(), given)
 end
 
 function READERS.pose(_, given)
