@@ -12,6 +12,15 @@ static vec3s pivot_of(const poise_prop *prop, versors held) {
   return glms_vec3_scale(gripped, 1 - max_float(upright, 0));
 }
 
+/* Handed over face to face, a prop is about half a turn from the hand, and the shorter way round can change
+ * from frame to frame. It keeps to the way that it set out on. */
+static versors turn_toward(poise_prop *prop, versors held, float share) {
+  versors near = prop->turning ? prop->heading : prop->start.rotation;
+  prop->heading = glms_quat_dot(near, held) < 0 ? quat_scale(held, -1) : held;
+  prop->turning = share > 0;
+  return quat_unit(quat_add_scaled(quat_scale(prop->start.rotation, 1 - share), prop->heading, share));
+}
+
 void poise_prop_follow(poise_prop *prop, const poise_character *holder, const poise_setup *setup, float dt) {
   poise_transform grip = poise_character_grip(holder, setup, prop->hand);
   poise_transform held = transform_compose(&grip, &prop->attached);
@@ -21,7 +30,7 @@ void poise_prop_follow(poise_prop *prop, const poise_character *holder, const po
     float progress = prop->eased / prop->ease_time;
     vec3s pivot = pivot_of(prop, held.rotation), to = transform_point(&held, pivot);
     vec3s from = prop->appearing ? to : transform_point(&prop->start, pivot);
-    held.rotation = quat_nlerp(prop->start.rotation, held.rotation, smoothstep(TURN_FROM, 1, progress));
+    held.rotation = turn_toward(prop, held.rotation, smoothstep(TURN_FROM, 1, progress));
     held.position =
         glms_vec3_sub(vec3_lerp(from, to, smoothstep(0, 1, progress)), quat_rotate(held.rotation, pivot));
   }

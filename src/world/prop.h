@@ -11,7 +11,9 @@ typedef struct poise_prop {
   int holder, hand; /* an index into the world's characters, or NOBODY */
   int shown;        /* a value of the holder's: the prop is hidden while it is 0 */
   bool visible;
-  bool appearing;            /* made in the hand, so only its rotation eases */
+  bool appearing; /* made in the hand, so only its rotation eases */
+  bool turning;
+  versors heading;           /* the rotation that it is turning to, on the side that it set out for */
   float eased, ease_time;    /* seconds */
   float scale;               /* of its model; a hand never changes it */
   poise_transform placement; /* in its holder's character space, or else the world; never scaled */

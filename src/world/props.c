@@ -50,7 +50,7 @@ void poise_world_hold(poise_world *world, poise_member *member, int hand, poise_
   prop->holder = (int)(member - world->members);
   prop->hand = hand;
   prop->shown = VALUE_ONE;
-  prop->appearing = false;
+  prop->appearing = prop->turning = false;
   prop->eased = 0;
   prop->ease_time = seconds;
 }
