@@ -1,4 +1,5 @@
 /* Making a character's state, carrying it over a reload, and reading its pose. */
+#include "base/hash.h"
 #include "world/playing.h"
 
 #include <string.h>
@@ -51,6 +52,14 @@ bool poise_character_carry(poise_character *character, const poise_setup *setup,
   return true;
 }
 
+/* In any order, since a clip changes places when a setup first gives it a number of its own. */
+static uint64_t digest_of_names(const poise_repertoire *repertoire) {
+  uint64_t sum = 0;
+  for (int i = 0; i < repertoire->count; i++)
+    sum += poise_hash(repertoire->motions[i].name, strlen(repertoire->motions[i].name));
+  return sum;
+}
+
 bool poise_setups_alike(const poise_setup *a, const poise_setup *b) {
   if (a == b) return true;
   if (a->skeleton->count != b->skeleton->count || a->piece_count != b->piece_count) return false;
@@ -58,11 +67,7 @@ bool poise_setups_alike(const poise_setup *a, const poise_setup *b) {
     if (a->pieces[i].count != b->pieces[i].count || strcmp(a->pieces[i].name, b->pieces[i].name) != 0)
       return false;
   }
-  if (a->repertoire.count != b->repertoire.count) return false;
-  for (int i = 0; i < a->repertoire.count; i++) {
-    if (strcmp(a->repertoire.motions[i].name, b->repertoire.motions[i].name) != 0) return false;
-  }
-  return true;
+  return digest_of_names(&a->repertoire) == digest_of_names(&b->repertoire);
 }
 
 poise_transform poise_character_frame(const poise_character *character, const poise_setup *setup, int slot) {
