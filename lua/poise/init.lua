@@ -1,5 +1,7 @@
 local core = require "poise.core"
 
+require("poise.compat").interpret_own_modules()
+
 ---Procedural animation for games. docs/lua.md is the reference.
 ---@class poise
 local poise = {

@@ -169,7 +169,7 @@ function schema.name(of)
   end
   local names = {}
   for i, key in ipairs(schema.keys(of.options)) do
-    names[i] = schema.name(of.options[key])
+    names[i] = of.options[key].kind == "any" and "a " .. key or schema.name(of.options[key])
   end
   return table.concat(names, " or ")
 end
