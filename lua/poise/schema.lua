@@ -137,7 +137,8 @@ local function describe(value)
   if type(value) == "string" then return '"' .. value .. '"' end
   if type(value) == "number" then return (tostring(value):gsub(",", ".")) end
   if type(value) == "boolean" or value == nil then return tostring(value) end
-  return "a " .. type(value)
+  if type(value) ~= "table" or next(value) == nil then return "a " .. type(value) end
+  return #schema.keys(value) == #value and "a list of " .. #value or "a table with keys"
 end
 
 ---@param of poise.Type
@@ -241,24 +242,28 @@ function READERS.either(of, value, path, problems)
 end
 
 ---@param known table
+---@param given table
+---@param keys any[] its keys, of which the strings come last
 ---@param key any
 ---@return string
-local function stray(known, key)
+local function stray(known, given, keys, key)
   if type(key) == "string" then return "unknown key" .. core.hint(key, known) end
-  return "a stray entry with no key (decimals take a point, not a comma)"
+  local may_be_decimals = type(given[key]) == "number" and type(keys[#keys]) == "string"
+  local advice = may_be_decimals and "decimals take a point, not a comma" or "write it as key = value"
+  return ("a stray entry with no key (%s)"):format(advice)
 end
 
 function READERS.record(of, value, path, problems)
   if of.shorthand and type(value) == "string" then value = { value } end
   if type(value) ~= "table" then return nil end
-  local clean = {}
-  for _, key in ipairs(schema.keys(value)) do
+  local clean, keys = {}, schema.keys(value)
+  for _, key in ipairs(keys) do
     local field = of.fields[key]
       or (of.items and type(key) == "number" and key >= 1 and key <= #value and of.items)
     if field then
       clean[key] = schema.check(field, value[key], problems, schema.below(path, key))
     else
-      schema.report(problems, schema.below(path, key), stray(of.fields, key))
+      schema.report(problems, schema.below(path, key), stray(of.fields, value, keys, key))
     end
   end
   for key, field in pairs(of.partial and {} or of.fields) do
@@ -271,12 +276,12 @@ end
 
 function READERS.map(of, value, path, problems)
   if type(value) ~= "table" then return nil end
-  local clean = {}
-  for _, key in ipairs(schema.keys(value)) do
+  local clean, keys = {}, schema.keys(value)
+  for _, key in ipairs(keys) do
     if type(key) == "string" then
       clean[key] = schema.check(of.items, value[key], problems, schema.below(path, key))
     else
-      schema.report(problems, schema.below(path, key), stray({}, key))
+      schema.report(problems, schema.below(path, key), stray({}, value, keys, key))
     end
   end
   return clean
@@ -302,6 +307,9 @@ end
 ---@return poise.Keys
 local function read_keys(of, keys, path, problems)
   local times, values = {}, {}
+  if #schema.keys(keys) ~= #keys then
+    schema.report(problems, path, "expected only a list of { time, value }")
+  end
   for i, key in ipairs(keys) do
     local shaped = type(key) == "table" and is_finite(key[1]) and (#key == 2 or #key == 4)
     local value = shaped
@@ -348,6 +356,7 @@ end
 ---@return boolean
 function schema.accepts(of, value)
   if type(value) == "table" then return of.kind == "any" or of.kind == "vector" and is_vector(value) end
+  if of.spread then return is_finite(value) end
   return value ~= nil and READERS[of.kind](of, value) == value
 end
 

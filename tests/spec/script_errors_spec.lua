@@ -63,6 +63,25 @@ tea = { bbo = 2,
     )
   end)
 
+  it("say what was written in place of the right shape", function()
+    mentions(doll.refusal("tea = { offset = { 0, 1 } },"), "got a list of 2")
+    mentions(doll.refusal("tea = { offset = { x = 0, y = 1, z = 0 } },"), "got a table with keys")
+    mentions(doll.refusal("clips = { 'idle' },"), "clips[1]:", "write it as key = value")
+    mentions(
+      doll.refusal("clips = { idle = { tea = { ik = { { 0, 1 }, level = 0 } } } },"),
+      "ik: expected only a list"
+    )
+  end)
+
+  it("find a no-break space", function()
+    -- To LuaJIT it is a letter.
+    mentions(
+      doll.refusal("tea = {\194\160bob = 2 },"),
+      "doll.lua:4:",
+      jit and "unknown key" or "no-break space"
+    )
+  end)
+
   it("count CRLF lines once", function()
     mentions(refusal("return {\r\na=1,\r\nb=,\r\n}"), "doll.lua:3:")
     mentions(refusal((doll.setup("tae = {},"):gsub("\n", "\r\n"))), "doll.lua:4: tae:")

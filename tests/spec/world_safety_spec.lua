@@ -28,12 +28,16 @@ describe("a steady update", function()
           { at = { 0, 0 }, cells = { { 0, -1 }, { 0, -2 } }, wearer = world:spawn("doll") }
         )
       )
+      local offset = { 0, 0.1, 0 }
       local function frames()
         for _ = 1, 200 do
           world.next_look = 0
           world:update(1 / 60)
           character:position("hand.r")
           character:pose()
+          character:set("tea.bob", 2, 1000)
+          character:set("tea.offset", offset)
+          character:set("tea.lean_offset", nil)
           cape:vertices(1)
         end
       end

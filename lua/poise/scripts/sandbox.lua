@@ -126,7 +126,11 @@ function sandbox.run(build, file)
   end
   local source = text:gsub("^\239\187\191", ""):gsub("^#", "--")
   local chunk, message = compat.load(source, "=" .. file, environment_for(build.folder, file))
-  if not chunk then error(sandbox.with_place(message, file), 0) end
+  if not chunk then
+    local pasted = tostring(message):find("near '<\\%d%d%d>'$")
+    local hint = pasted and " (a character that is not ASCII: a no-break space or a curly quote?)" or ""
+    error(sandbox.with_place(message, file) .. hint, 0)
+  end
   return sandbox.call_at_load(build, file, chunk)
 end
 

@@ -22,7 +22,7 @@ function arguments.check(of, value, name)
   local problem = problems[1]
   if not problem then return clean end
   problems = {}
-  error(("%s: %s"):format(spell.path(problem.path), problem.message), 3)
+  error(("%s: %s"):format(problem.path[2] and spell.path(problem.path) or name, problem.message), 3)
 end
 
 ---@param of poise.Type

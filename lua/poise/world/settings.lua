@@ -7,7 +7,7 @@ local schema = require "poise.schema"
 ---@class poise.Character
 local Character = require "poise.world.character"
 
-local SECONDS = schema.number { default = 0, min = 0 }
+local SECONDS = schema.number { min = 0 }
 
 ---Overrides a number for this character alone. It multiplies a clip's own `weight` and `ik`, and replaces the others.
 ---@param name string its place in the setup, such as "tea.bob", or a parameter of a blend space
@@ -15,18 +15,14 @@ local SECONDS = schema.number { default = 0, min = 0 }
 ---@param seconds? number to tween over
 function Character:set(name, value, seconds)
   local setting = arguments.named(self:setup().settings, name, "number")
-  seconds = arguments.check(SECONDS, seconds, "seconds")
-  if not setting.amount then
-    return controls.steer(self, setting.value, arguments.check(setting.type, value, name) or 0, seconds)
-  end
+  seconds = arguments.check(SECONDS, seconds, "seconds") or 0
+  -- Checking copies a vector, and a game may set one in every frame.
+  local is_plain = schema.accepts(setting.type, value) or (value == nil and setting.amount)
+  if not is_plain then value = arguments.check(setting.type, value, name) end
+  if not setting.amount then return controls.steer(self, setting.value, value or 0, seconds) end
   if value ~= nil then
     local in_force = controls.read(self, setting.amount) > 0
-    controls.steer(
-      self,
-      setting.wanted,
-      arguments.check(setting.type, value, name),
-      in_force and seconds or 0
-    )
+    controls.steer(self, setting.wanted, value, in_force and seconds or 0)
   end
   controls.steer(self, setting.amount, value == nil and 0 or 1, seconds)
 end
