@@ -21,12 +21,22 @@ static versors turn_toward(poise_prop *prop, versors held, float share) {
   return quat_unit(quat_add_scaled(quat_scale(prop->start.rotation, 1 - share), prop->heading, share));
 }
 
+/* A table does not move along with a character who turns or walks while taking something from it. */
+static void leave_start_behind(poise_prop *prop, const poise_character *holder) {
+  poise_transform to_character = transform_inverse(&holder->placement);
+  versors before = prop->start.rotation;
+  prop->start = transform_compose(&to_character, &prop->lay);
+  if (glms_quat_dot(before, prop->start.rotation) < 0)
+    prop->start.rotation = quat_scale(prop->start.rotation, -1);
+}
+
 void poise_prop_follow(poise_prop *prop, const poise_character *holder, const poise_setup *setup, float dt) {
   poise_transform grip = poise_character_grip(holder, setup, prop->hand);
   poise_transform held = transform_compose(&grip, &prop->attached);
   prop->visible = holder->values[prop->shown] > 0;
   prop->eased = min_float(prop->eased + dt, prop->ease_time);
   if (prop->eased < prop->ease_time - 1e-6f) {
+    if (prop->lifted && !prop->appearing) leave_start_behind(prop, holder);
     float progress = prop->eased / prop->ease_time;
     vec3s pivot = pivot_of(prop, held.rotation), to = transform_point(&held, pivot);
     vec3s from = prop->appearing ? to : transform_point(&prop->start, pivot);

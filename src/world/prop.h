@@ -12,6 +12,7 @@ typedef struct poise_prop {
   int shown;        /* a value of the holder's: the prop is hidden while it is 0 */
   bool visible;
   bool appearing; /* made in the hand, so only its rotation eases */
+  bool lifted;    /* taken from where it lay in the world, and not from a hand */
   bool turning;
   versors heading;           /* the rotation that it is turning to, on the side that it set out for */
   float eased, ease_time;    /* seconds */
@@ -19,6 +20,7 @@ typedef struct poise_prop {
   poise_transform placement; /* in its holder's character space, or else the world; never scaled */
   poise_transform attached;  /* within the grip frame */
   poise_transform start;     /* in character space: where it eases from */
+  poise_transform lay;       /* the same in the world, if it was lifted */
 } poise_prop;
 
 /* Moves a held prop along with its holder, whose pose is finished. */

@@ -41,7 +41,9 @@ void poise_world_release(poise_world *world, poise_prop *prop) {
 
 void poise_world_hold(poise_world *world, poise_member *member, int hand, poise_prop *prop, float seconds) {
   poise_character *holder = member->state;
+  prop->lifted = prop->holder == NOBODY;
   poise_world_release(world, prop);
+  prop->lay = prop->placement;
   if (holder->props[hand] != NO_PROP) poise_world_release(world, &world->props[holder->props[hand]]);
   holder->props[hand] = (int)(prop - world->props);
 

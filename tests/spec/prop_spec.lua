@@ -159,6 +159,20 @@ describe("a prop", function()
     near({ 1.6 }, { character:position("hand.l") - character:position("hand.r") })
   end)
 
+  it("leaves the table smoothly, even if its taker turns and steps at that moment", function()
+    local world, character = spawn()
+    local cup = world:prop("teacup")
+    cup:place(0, 1, 1, 0)
+    character:hold(cup, { fade = 1 })
+    character:place(0.5, 0, 0, 120)
+    local last = { 0, 1, 1 }
+    doll.run(world, 1.1, function()
+      near(last, { cup:position() }, 0.05)
+      last = { cup:position() }
+    end)
+    assert.is_true(vector.distance(last, { character:position("hand.r") }) < 0.3)
+  end)
+
   it("in one hand does not hurry a fade of the other", function()
     local world, busy = spawn()
     local calm = world:spawn("doll")
