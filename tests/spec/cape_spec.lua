@@ -211,6 +211,7 @@ describe("a cape", function()
     end
     local vertices = cape:vertices(1)
     cape:remove()
+    cape:remove() -- a second time does nothing, as with characters and props
     assert.is_false(cape:valid())
     support.raises(function()
       cape:move_to(0, 1)

@@ -139,6 +139,7 @@ end
 
 ---Takes the cape off the ground. Its wearer stays where it stands.
 function Cape:remove()
+  if not Cape.valid(self) then return end
   local _, present = look_up(self)
   self.owner:check_idle()
   wearers.release(present, self)
