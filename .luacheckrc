@@ -6,3 +6,5 @@ exclude_files = { "build" }
 files["lua/poise/compat.lua"] = { std = "max" }
 files["lua/poise/types"] = { unused = false }
 files["tests"] = { std = "max+busted" }
+files["examples/love"] = { std = "luajit+love" }
+files["tests/support/drive_love.lua"] = { std = "luajit+love" }

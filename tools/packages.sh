@@ -30,6 +30,8 @@ declare -A PRESENT=(
   [clang-format]='command -v clang-format'
   [clang-tidy]='command -v run-clang-tidy'
   [lua-check]='command -v luacheck'
+  [love]='command -v love'
+  [zip]='command -v zip'
   [npm]='command -v npm'
 )
 
@@ -65,6 +67,13 @@ need_stylua() {
   command -v stylua >/dev/null && return
   need npm
   npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
+}
+
+need_validator() {
+  export NODE_PATH=$ROOT/build/tools/node_modules
+  [[ -d $NODE_PATH/gltf-validator ]] && return
+  need npm
+  npm install --silent --prefix "$ROOT/build/tools" gltf-validator@2.0.0-dev.3.10 >&2
 }
 
 # Fails when there is no way to get it.

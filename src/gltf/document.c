@@ -102,6 +102,7 @@ static bool parse(gltf_reader *reader, gltf_bytes file) {
   while (content.size > 0 && content.data[0] <= ' ') content = after(content, 1);
   if (!starts_with(content, "{")) return refuse_other_format(reader, content);
 
+  reader->json = content;
   const char *text = (const char *)json.data, *end = text;
   reader->root = cJSON_ParseWithLengthOpts(text, json.size, &end, false);
   return reader->root || refuse_json(reader, text, end);

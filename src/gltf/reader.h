@@ -54,7 +54,7 @@ typedef struct gltf_reader {
 
   gltf_file *files;
   int file_count;
-  gltf_bytes binary_chunk;
+  gltf_bytes json, binary_chunk;
   cJSON *root;
   gltf_list accessors, animations, buffers, images, materials, meshes, nodes, skins, textures, views;
 

@@ -3,15 +3,6 @@ local pictures = require "support.pictures"
 local shell = require "support.shell"
 local support = require "support"
 
--- Runs its arguments with a display of their own, which Xvfb names once it is ready.
-local WITH_DISPLAY = [[
-mkfifo "$0/display"
-env -u LD_PRELOAD Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$0/display" 2>/dev/null &
-trap "kill $!" EXIT
-read -r number <"$0/display"
-DISPLAY=:$number "$@"
-]]
-
 pictures.describe("the window", function()
   local SETTINGS = "tea = { bob = 1.0, follow = %s, delay = 1 / 60 }, -- follow = 0.25"
   local folder, output
@@ -25,8 +16,7 @@ pictures.describe("the window", function()
     local driver = support.root .. "/tests/support/drive_window.lua"
     local path = "LUA_PATH=" .. support.root .. "/tests/?.lua;" .. package.path
     local status, errors
-    status, output, errors =
-      shell.run { "env", path, "sh", "-c", WITH_DISPLAY, support.folder(), shell.lua, driver, folder }
+    status, output, errors = shell.run(shell.with_display { "env", path, shell.lua, driver, folder })
     assert.equal(0, status, errors)
   end)
 

@@ -1,5 +1,6 @@
 -- Other processes, for the specs: the poise command, and the Lua that is running them.
 local assert = require "luassert"
+local compat = require "poise.compat"
 local support = require "support"
 
 local shell = {}
@@ -22,6 +23,19 @@ end
 
 function shell.poise(...)
   return shell.run { shell.lua, support.root .. "/bin/poise", ... }
+end
+
+-- Runs its arguments with a display of their own, which Xvfb names once it is ready.
+local WITH_DISPLAY = [[
+mkfifo "$0/display"
+env -u LD_PRELOAD Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$0/display" 2>/dev/null &
+trap "kill $!" EXIT
+read -r number <"$0/display"
+DISPLAY=:$number "$@"
+]]
+
+function shell.with_display(words)
+  return { "sh", "-c", WITH_DISPLAY, support.folder(), compat.unpack(words) }
 end
 
 local locales

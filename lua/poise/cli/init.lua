@@ -9,7 +9,7 @@ local cli = {}
 ---@field run fun(args: table): boolean?, string? true on success; else nil or false, and any message to show
 
 -- In the order that --help lists them.
-local COMMANDS = { "new", "inspect", "check", "tune", "play", "render" }
+local COMMANDS = { "new", "inspect", "check", "tune", "play", "render", "bake" }
 
 ---Runs a command line, and returns the exit status.
 ---@param words string[]

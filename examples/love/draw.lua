@@ -1,0 +1,136 @@
+-- Draws a poise world. Vertices go from poise to the GPU as bytes, so Lua does nothing for each one.
+local ffi = require "ffi"
+local poise = require "poise"
+
+local draw = {}
+
+local VERTEX =
+  { { "VertexPosition", "float", 3 }, { "VertexNormal", "float", 3 }, { "VertexTexCoord", "float", 2 } }
+local VERTEX_BYTES = 8 * 4
+local IDENTITY = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
+
+local shader = love.graphics.newShader "shader.glsl"
+
+---What LÖVE holds for one set of vertices.
+---@class Buffer
+---@field count integer
+---@field bytes table a ByteData
+---@field mesh table a Mesh
+---@field source poise.Mesh whose colours and texture it has
+---@field painted? boolean whether it has a colour for each vertex
+---@field shape? integer
+---@field triangles? integer
+
+-- Weak, so that whatever a reload replaces is collected.
+local buffers = setmetatable({}, { __mode = "k" })
+local images = setmetatable({}, { __mode = "k" })
+local deformed = setmetatable({}, { __mode = "k" })
+
+---@param texture poise.Texture
+---@return table image
+local function image_of(texture)
+  images[texture] = images[texture]
+    or love.graphics.newImage(love.filesystem.newFileData(texture:bytes(), "texture"))
+  return images[texture]
+end
+
+---Gives a buffer the parts that never move.
+---@param buffer Buffer
+---@param source poise.Mesh
+local function dress(buffer, source)
+  local colors, texture = source:attribute "colors", source.material.texture
+  buffer.painted = colors ~= nil
+  if texture then buffer.mesh:setTexture(image_of(texture)) end
+  if not colors then return end
+  local bytes = love.data.newByteData(ffi.string(ffi.new("float[?]", #colors, colors), 4 * #colors))
+  buffer.mesh:attachAttribute(
+    "Paint",
+    love.graphics.newMesh({ { "Paint", "float", 4 } }, bytes, "triangles", "static")
+  )
+end
+
+---@param vertices poise.Vertices
+---@param source poise.Mesh
+---@return Buffer
+local function buffer_for(vertices, source)
+  local buffer, count = buffers[vertices], vertices:count()
+  if buffer and buffer.count == count and buffer.source == source then return buffer end
+  buffer = {
+    count = count,
+    source = source,
+    bytes = love.data.newByteData(count * VERTEX_BYTES),
+    mesh = love.graphics.newMesh(VERTEX, count, "triangles", "stream"),
+  }
+  dress(buffer, source)
+  buffers[vertices] = buffer
+  return buffer
+end
+
+---@param vertices poise.Vertices
+---@param source poise.Mesh that they were made from
+local function draw_vertices(vertices, source)
+  if vertices:count() == 0 then return end
+  local buffer, shape, triangles = buffer_for(vertices, source), vertices:version()
+  if shape ~= buffer.shape then
+    vertices:write(buffer.bytes:getPointer(), buffer.bytes:getSize())
+    buffer.mesh:setVertices(buffer.bytes)
+  end
+  if triangles ~= buffer.triangles then buffer.mesh:setVertexMap(vertices:indices()) end
+  buffer.shape, buffer.triangles = shape, triangles
+  shader:send("tint", source.material.color)
+  shader:send("painted", buffer.painted)
+  love.graphics.draw(buffer.mesh)
+end
+
+---@param thing poise.Character|poise.Prop
+local function draw_meshes(thing)
+  local pose, mine = thing:pose(), deformed[thing] or {}
+  deformed[thing] = mine
+  shader:send("model", "column", { thing:matrix() })
+  for i, mesh in ipairs(thing:meshes()) do
+    mine[i] = mesh:deform(assert(pose), mine[i])
+    draw_vertices(mine[i], mesh)
+  end
+end
+
+---@param x number the point to look at
+---@param y number
+---@param z number
+function draw.begin(x, y, z)
+  love.graphics.clear(0.52, 0.62, 0.48)
+  love.graphics.push "all"
+  love.graphics.setDepthMode("lequal", true)
+  love.graphics.setShader(shader)
+  shader:send("target", { x, y, z })
+  shader:send("aspect", love.graphics.getWidth() / love.graphics.getHeight())
+end
+
+---@param world poise.World
+function draw.world(world)
+  for _, character in ipairs(world:characters()) do
+    draw_meshes(character)
+  end
+  for _, prop in ipairs(world:props()) do
+    if prop:visible() then draw_meshes(prop) end
+  end
+  shader:send("model", "column", IDENTITY)
+  for _, cape in ipairs(world:capes()) do
+    for i = 1, cape:count() do
+      draw_vertices(cape:vertices(i), cape:mesh(i))
+    end
+  end
+end
+
+---Something that never moves.
+---@param mesh poise.Mesh
+function draw.scenery(mesh)
+  shader:send("model", "column", IDENTITY)
+  deformed[mesh] = deformed[mesh] or mesh:deform(poise.pose(mesh.skeleton))
+  draw_vertices(deformed[mesh], mesh)
+end
+
+function draw.finish()
+  love.graphics.pop()
+end
+
+return draw

@@ -1,0 +1,101 @@
+-- poise bake: writes a character's finished motion as ordinary glTF clips.
+local bake = require "poise.bake"
+local core = require "poise.core"
+local edit = require "poise.edit"
+local poise = require "poise"
+local progress = require "poise.cli.progress"
+local survey = require "poise.trial.survey"
+
+local command = { summary = "Write a character's finished motion as ordinary clips, in a copy of its model." }
+
+---@param path string
+---@return string? path
+---@return string? message
+local function read_out(path)
+  if path:lower():find "%.glb$" then return path end
+  return nil, ("--out: expected a .glb file, got '%s'"):format(path)
+end
+
+---@param parser table
+function command.declare(parser)
+  parser:argument("dir", "The scripts folder.")
+  parser:option("--character", "Whose motion to bake."):count(1)
+  parser:option("--hold", "A prop for it to hold."):argname "<prop>"
+  parser:option("--clip", "Bake only this clip; any number of times."):count "*"
+  parser:option("--out", "The .glb file to write."):count(1):convert(read_out)
+end
+
+---@param known table<string, any>
+---@param name string?
+---@param what string
+---@return string? message
+local function unknown(known, name, what)
+  return name and not known[name] and ('no %s "%s"%s'):format(what, name, core.hint(name, known)) or nil
+end
+
+---The idle comes first, since it also gives the prop its place at rest.
+---@param setup poise.Setup
+---@param names string[] if empty, every clip and alias
+---@return poise.Motion[]? motions
+---@return string? message
+local function choose(setup, names)
+  local asked, motions = {}, {}
+  for _, name in ipairs(names) do
+    local message = unknown(setup.motion_at, name, "clip")
+    if message then return nil, message end
+    if setup.motions[setup.motion_at[name]].space then
+      return nil, ('"%s" is a blend space: bake its clips, and blend them in your engine'):format(name)
+    end
+    asked[name] = true
+  end
+  for _, motion in ipairs(setup.motions) do
+    if asked[motion.name] or not names[1] and not motion.space then
+      table.insert(motions, motion.name == "idle" and 1 or #motions + 1, motion)
+    end
+  end
+  return motions
+end
+
+---@param world poise.World
+---@param path string
+---@return boolean
+local function is_read_by(world, path)
+  local real = core.real_path(path)
+  for _, watched in ipairs(real and world.folder.watched or {}) do
+    if core.real_path(watched.path) == real then return true end
+  end
+  return false
+end
+
+---@param args { dir: string, character: string, hold: string?, clip: string[], out: string }
+---@return boolean?
+---@return string?
+function command.run(args)
+  local failure
+  local world, message = poise.world(args.dir, {
+    on_error = function(complaint)
+      failure = failure or complaint
+    end,
+  })
+  if not world then return nil, message end
+  local setups, props = world.definitions.setups, world.definitions.props
+  local setup = setups[args.character]
+  message = unknown(setups, args.character, "character")
+    or unknown(props, args.hold, "prop")
+    or args.hold and survey.handicap(setup, props[args.hold])
+    or is_read_by(world, args.out) and args.out .. ": the scripts use that file, so give --out another name"
+  if message then return nil, message end
+  local motions, glb
+  motions, message = choose(setup, args.clip)
+  if not motions then return nil, message end
+
+  local character = world:spawn(args.character)
+  if args.hold then character:hold(args.hold, { fade = 0 }) end
+  glb, message = bake(character, motions, progress())
+  if not glb or failure then return nil, message or failure end
+  local written, why = edit.replace(args.out, (edit.read(args.out)), glb)
+  if written then print(("%s: %d clips, %d kB"):format(args.out, #motions, math.ceil(#glb / 1000))) end
+  return written, why
+end
+
+return command

@@ -1,0 +1,185 @@
+local doll = require "support.doll"
+local json = require "dkjson"
+local lfs = require "lfs"
+local poise = require "poise"
+local shell = require "support.shell"
+local support = require "support"
+local vector = require "poise.vector"
+
+local KNIGHT = support.data "characters/kaykit-knight/Knight.glb"
+local MUG = support.data "props/tiny-treats/mug_blue.gltf"
+
+local function folder_for(model, keys)
+  return support.folder {
+    ["characters/hero.lua"] = ("return { model = %q, %s }"):format(model, keys or ""),
+    ["props.lua"] = ("return { mug = { model = %q, carry = 'tea', scale = 0.7 } }"):format(MUG),
+  }
+end
+
+-- The baked file's path and its model.
+local function bake(folder, character, ...)
+  local out = support.folder() .. "/baked.glb"
+  local status, _, errors = shell.poise("bake", folder, "--character", character, "--out", out, ...)
+  assert.equal(0, status, errors)
+  return out, assert(poise.load(out))
+end
+
+local function json_of(path)
+  local bytes = support.read(path)
+  local a, b, c = bytes:byte(13, 15)
+  return json.decode(bytes:sub(21, 20 + a + 256 * b + 65536 * c))
+end
+
+local function faults(path)
+  local script = support.root .. "/tests/support/validate_gltf.js"
+  local status, output, errors = shell.run { "env", "-u", "LD_PRELOAD", "node", script, path }
+  assert.equal(0, status, errors)
+  return output
+end
+
+-- Plays a clip live at an odd frame rate, and compares every joint, and the prop, with the baked one.
+local function assert_live(folder, name, prop, baked, clip, laps)
+  local world = assert(poise.world(folder))
+  local character, frames = world:spawn(name), 173
+  local held, height = character:hold(prop, { fade = 0 }), character:setup().rig.height
+  local pose, take = poise.pose(baked.skeleton), assert(baked:clip(clip))
+  character:play(clip, { fade = 0 })
+  world:update(0)
+  for frame = 1, (laps + 1) * frames - 1 do
+    world:update(take.duration / frames)
+    if frame > laps * frames then
+      pose:sample(take, take.duration * (frame % frames) / frames)
+      local live, label = character:pose(), clip .. " frame " .. frame
+      for joint = 1, live.skeleton.count do
+        local gap = vector.distance({ live:position(joint) }, { pose:position(joint) }) / height
+        if gap >= 1e-3 then error(("%s: joint %d is %g heights out"):format(label, joint, gap)) end
+      end
+      if character:setup().rig.facing == "+Z" then
+        support.near({ held:matrix() }, { pose:matrix(prop) }, 2e-3 * height, label)
+      end
+    end
+  end
+end
+
+local function assert_seamless(baked, name)
+  local clip = baked:clip(name)
+  local first, last = poise.pose(baked.skeleton), poise.pose(baked.skeleton)
+  first:sample(clip, 0)
+  last:sample(clip, clip.duration)
+  for joint = 1, baked.skeleton.count do
+    support.near({ first:matrix(joint) }, { last:matrix(joint) }, 2e-4, name)
+  end
+end
+
+describe("poise bake", function()
+  support.it_with_data("gives the Knight's live joints, a seamless run and a textured mug", function()
+    local keys = [[hide = { "2H_Sword" }, tea = { bob = 2, delay = 0.1 },
+      clips = { cheer = { "Cheer", tea = { weight = 0 } }, dash = { "Running_A", rate = 2 }, Running_A = {} }]]
+    local folder = folder_for(KNIGHT, keys)
+    local clips = { "--clip=Running_A", "--clip=Death_A", "--clip=cheer", "--clip=dash" }
+    local path, baked = bake(folder, "hero", "--hold", "mug", require("poise.compat").unpack(clips))
+    assert.equal("", faults(path))
+    assert_live(folder, "hero", "mug", baked, "Running_A", 1)
+    assert_live(folder, "hero", "mug", baked, "dash", 1)
+    assert_live(folder, "hero", "mug", baked, "Death_A", 0)
+    assert_seamless(baked, "Running_A")
+    assert.near(baked:clip("Running_A").duration / 2, baked:clip("dash").duration, 1e-6)
+
+    local freed = poise.pose(baked.skeleton):sample(baked:clip "cheer", 0.5)
+    assert.same({ 0, 0, 0 }, { select(8, freed:get "mug") })
+    local mug = baked.meshes[#baked.meshes]
+    assert.equal(
+      support.read(support.data "props/tiny-treats/tiny_treats_texture_1.png"),
+      mug.material.texture:bytes()
+    )
+    assert.same(assert(poise.load(MUG)).meshes[1]:attribute "uvs", mug:attribute "uvs")
+    assert.equal(#assert(poise.load(KNIGHT)).meshes, #baked.meshes, "one sword less, and one mug more")
+  end)
+
+  support.it_with_data("packs a .gltf's buffers, and a texture that lay beside its model", function()
+    local folder = folder_for(support.data "characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf")
+    local path, baked = bake(folder, "hero", "--hold", "teacup", "--clip", "walk")
+    assert.equal("", faults(path))
+    assert_live(folder, "hero", "teacup", baked, "walk", 1)
+
+    folder = folder_for(support.data "characters/kenney-soldier/character-soldier.glb")
+    path, baked = bake(folder, "hero", "--hold", "teacup", "--clip", "walk")
+    assert.equal("", faults(path))
+    assert.equal("image/png", baked.meshes[1].material.texture.type)
+    assert_live(folder, "hero", "teacup", baked, "walk", 1)
+  end)
+
+  support.it_with_data("adds no error to those that the validator finds in the original", function()
+    local robot = support.data "characters/robot-expressive/RobotExpressive.glb"
+    local before = faults(robot)
+    assert.not_equal("", before)
+    assert.equal(before, faults((bake(folder_for(robot), "hero", "--hold", "mug", "--clip", "walk"))))
+  end)
+
+  it("writes a character that was built in Lua, with its skin", function()
+    local path, baked = bake("scripts", "strider", "--hold", "kettle", "--clip", "run")
+    assert.equal("", faults(path))
+    assert_live("scripts", "strider", "kettle", baked, "run", 1)
+    assert_seamless(baked, "run")
+
+    local world = assert(poise.world "scripts")
+    local strider, pose = world:spawn "strider", poise.pose(baked.skeleton):sample(baked:clip "run", 0)
+    local mesh = strider:meshes()[1]
+    strider:play("run", { fade = 0 })
+    world:update(0)
+    local live, read = mesh:deform(strider:pose()), baked.meshes[1]:deform(pose)
+    local foot = 1
+    for i = 1, live:count() do
+      if select(2, mesh:position(i)) < select(2, mesh:position(foot)) then foot = i end
+    end
+    support.near({ live:position(foot) }, { read:position(foot) }, 1e-3)
+    assert.same(mesh:attribute "colors", baked.meshes[1]:attribute "colors")
+  end)
+
+  it("writes every clip unless told which, and the same bytes each time", function()
+    local folder = doll.folder()
+    local path, baked = bake(folder, "doll", "--hold", "teacup")
+    for _, name in ipairs(assert(poise.world(folder)):spawn("doll"):setup().model.clip_names) do
+      assert.truthy(baked:clip(name), name)
+    end
+    assert.equal("idle", json_of(path).animations[1].name)
+    assert.is_true(support.read(path) == support.read((bake(folder, "doll", "--hold", "teacup"))))
+  end)
+
+  it("never writes over a model that the scripts use, by any name", function()
+    local model = bake(doll.folder(), "doll")
+    local folder = support.folder { ["characters/hero.lua"] = ("return { model = %q }"):format(model) }
+    local before, link = support.read(model), folder .. "/link.glb"
+    assert(lfs.link(model, link, true))
+    for _, out in ipairs { model, link, (model:gsub("/baked", "/./baked")) } do
+      local status, _, errors = shell.poise("bake", folder, "--character", "hero", "--out", out)
+      assert.equal(1, status)
+      support.mentions(errors, out, "another name")
+    end
+    assert.is_true(before == support.read(model))
+  end)
+
+  it("names what is wrong, and writes nothing", function()
+    local folder = doll.folder()
+    local out = folder .. "/out.glb"
+    for _, case in ipairs {
+      { "--character=dol", 'did you mean "doll"' },
+      { "--hold=teacap", 'did you mean "teacup"' },
+      { "--clip=idel", 'did you mean "idle"' },
+      { "--out=" .. folder .. "/out.fbx", "expected a .glb" },
+      { "--out=" .. folder .. "/none/out.glb", "none/out.glb" },
+    } do
+      local status, _, errors = shell.poise("bake", folder, "--character=doll", "--out", out, case[1])
+      assert.equal(1, status)
+      support.mentions(errors, case[2])
+    end
+    assert.is_nil(lfs.attributes(out))
+  end)
+
+  it("fails each allocation of unpacking a file cleanly", function()
+    local path = support.folder { ["a.glb"] = require("support.gltf").everything():glb() } .. "/a.glb"
+    support.fail_each_allocation(function()
+      assert(require("poise.core").unpack_gltf(path))
+    end)
+  end)
+end)
