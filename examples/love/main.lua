@@ -66,7 +66,7 @@ end
 
 function love.draw()
   local x, _, z = hero:position()
-  draw.begin(x - 0.6, 0.6, z)
+  draw.begin(x - 0.6, 0.8, z)
   draw.scenery(floor)
   draw.world(world)
   draw.finish()

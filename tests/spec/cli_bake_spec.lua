@@ -73,7 +73,7 @@ end
 
 describe("poise bake", function()
   support.it_with_data("gives the Knight's live joints, a seamless run and a textured mug", function()
-    local keys = [[hide = { "2H_Sword" }, tea = { bob = 2, delay = 0.1 },
+    local keys = [[hide = { "2H_Sword" }, tea = { bob = 2, delay = 0.05 },
       clips = { cheer = { "Cheer", tea = { weight = 0 } }, dash = { "Running_A", rate = 2 }, Running_A = {} }]]
     local folder = folder_for(KNIGHT, keys)
     local clips = { "--clip=Running_A", "--clip=Death_A", "--clip=cheer", "--clip=dash" }

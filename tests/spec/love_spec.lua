@@ -35,12 +35,12 @@ describe_on_luajit("the LÖVE example", function()
   it("draws tea and a cape, shows a saved edit, and makes no call for each vertex", function()
     local game, out = copy_game(), support.folder()
     local setup = game .. "/scripts/characters/strider.lua"
-    local raised = [[return { model = require "models.strider", tea = { offset = { 0, 0.33, 0.03 } } }]]
+    local raised = support.read(setup):gsub("offset = { 0, [%d.]+", "offset = { 0, 0.35", 1)
     local output = run(shell.with_display { "love", game, out, setup, raised })
     local start, edited, walking = look(out .. "/start"), look(out .. "/edited"), look(out .. "/walking")
     assert.is_true(start.cape > 10000 and start.cup > 50, start.cape .. " " .. start.cup)
     assert.is_true(edited.cup_y < start.cup_y - 20, "the cup did not rise")
-    assert.is_true(math.abs(walking.cape_x - start.cape_x) > 5, "the cape did not move")
+    assert.is_true(walking.cape_x < start.cape_x - 15, "the cape did not fall behind")
     -- The hare alone has thousands of vertices.
     assert.is_true(tonumber(output:match "calls\t(%d+)") < 500, output)
   end)

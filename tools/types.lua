@@ -1,0 +1,109 @@
+-- Prints lua/poise/types/scripts.lua from the schemas.
+local poise = require "poise"
+local schema = require "poise.schema"
+
+local blocks, classes = {}, {}
+
+local PLAIN = {
+  boolean = "boolean",
+  text = "string",
+  ["function"] = "function",
+  joint = "poise.Joint",
+  any = "any",
+}
+
+-- What a schema cannot say: the shapes of functions, and the tables that depend on a folder's own holds.
+local WRITTEN = {
+  ["Setup.holds"] = "table<string, table>",
+  ["Setup.clips.entry.holds"] = "table<string, table>",
+  ["Cape.ease"] = "fun(t: number): number",
+  ["Cape.shape"] = 'fun(turn: "straight"|"left"|"right"): number[][]',
+  ["Cape.slope"] = "fun(x: number, z: number, ground: fun(x: number, z: number): number): number",
+  ["Cape.stack"] = "fun(layer: integer): number",
+  ["Cape.variant"] = "fun(segment: { index: integer, hole: boolean, torn_front: boolean, torn_back: boolean }): string",
+  ["Hold.steps"] = "fun(arm: poise.HoldArm): table[]",
+  ["Scene.start"] = "fun(world: poise.World, stage: poise.viewer.Stage)",
+  ["Scene.ground"] = "fun(x: number, z: number): number",
+}
+
+local spell_type
+
+---Declares a record's class, unless one with the same fields has been declared, and returns its name.
+---@param of poise.Type
+---@param name string
+---@return string
+local function class_of(of, name)
+  local lines = {}
+  for _, key in ipairs(schema.keys(of.fields)) do
+    local field, listed = of.fields[key], type(key) == "number"
+    local spelt = spell_type(field, name .. "." .. (listed and "item" or key))
+    local head = listed and ("[%d] %s%s"):format(key, spelt, field.required and "" or "|nil")
+      or ("%s%s %s"):format(key, field.required and not of.partial and "" or "?", spelt)
+    lines[#lines + 1] = "---@field " .. head .. (field.doc and " # " .. field.doc or "")
+  end
+  if of.items then lines[#lines + 1] = "---@field [integer] " .. spell_type(of.items, name .. ".item") end
+  lines[#lines + 1] = '---@field [string] "no such key"'
+  local body = table.concat(lines, "\n")
+  if not classes[body] then
+    classes[body] = "poise.script." .. name
+    blocks[#blocks + 1] = ("---@class %s\n%s"):format(classes[body], body)
+  end
+  return classes[body]
+end
+
+---@param of poise.Type
+---@param name string
+---@return string
+local function alternatives(of, name)
+  local options = {}
+  for i, choice in ipairs(of.choices or {}) do
+    options[i] = '"' .. choice .. '"'
+  end
+  for i, key in ipairs(schema.keys(of.options or {})) do
+    options[i] = of.options[key].kind == "any" and key or spell_type(of.options[key], name)
+  end
+  return table.concat(options, "|")
+end
+
+---@param of poise.Type
+---@param name string
+---@return string
+function spell_type(of, name)
+  local keys = of.keyable and "|number[][]" or ""
+  if WRITTEN[name] then return WRITTEN[name] end
+  if of.kind == "number" then return (of.whole and "integer" or "number") .. keys end
+  if of.kind == "vector" then return (of.spread and "number|" or "") .. "number[]" .. keys end
+  if of.kind == "record" then return class_of(of, name) .. (of.shorthand and "|string" or "") end
+  if of.kind == "map" then return ("table<string, %s>"):format(spell_type(of.items, name .. ".entry")) end
+  if of.kind ~= "list" then return PLAIN[of.kind] or alternatives(of, name) end
+  local item = spell_type(of.items, name .. ".item")
+  return item:find("|") and "(" .. item .. ")[]" or item .. "[]"
+end
+
+---@param name string
+---@param of poise.Type
+local function declare(name, of)
+  local spelt = spell_type(of, name)
+  if of.kind ~= "record" then blocks[#blocks + 1] = ("---@alias poise.script.%s %s"):format(name, spelt) end
+end
+
+---@return nil
+local function nothing()
+  return nil
+end
+
+local empty = assert(poise.world("", { read = nothing }))
+declare("Setup", empty.build:get(require("poise.setup").schema, ""))
+declare("Props", require("poise.props").schema)
+declare("Grips", require("poise.grip").schema)
+declare("Hold", require("poise.holds").schema)
+declare("Cape", require("poise.cape.rules").schema)
+declare("Scene", require("poise.viewer.scenes").schema)
+
+print [[
+---@meta
+-- The tables that scripts return. tools/types.lua writes this file from the schemas.
+-- Any other key has the type "no such key", which makes the editor flag a misspelt one at any depth.
+-- luacheck: no max line length
+]]
+print(table.concat(blocks, "\n\n"))
