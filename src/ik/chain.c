@@ -139,14 +139,26 @@ static void save(const solving *now, versors *rotations) {
   for (int link = 0; link < now->chain->bones; link++) rotations[link] = rotation_of(now, link);
 }
 
-/* Under limits a pass can lose ground, so the best pose is kept. Returns its miss. */
-static float iterate(solving *now, float enough) {
+/* Either method would fold such a chain flat upon itself. */
+static bool straight_at_target(const solving *now, float length) {
+  vec3s root = place_of(now, 0), reach = glms_vec3_sub(tip_of(now), root);
+  vec3s aside = vec3_reject(glms_vec3_sub(now->target, root), vec3_unit_or(reach, VEC3_UP));
+  return glms_vec3_norm(reach) > 0.99f * length && glms_vec3_norm(aside) < 0.05f * length;
+}
+
+/* A pass can lose ground, so the best pose is kept. Returns its miss. */
+static float iterate(solving *now, float length) {
   versors best[POISE_MAX_CHAIN_BONES];
   save(now, best);
   float least = glms_vec3_distance(tip_of(now), now->target), miss = least;
-  bool slow = false;
-  for (int pass = 0; pass < now->chain->iterations && least > enough; pass++) {
-    if (slow) {
+  bool spanning = straight_at_target(now, length);
+  for (int pass = 0; pass < now->chain->iterations && least > CLOSE_ENOUGH * length; pass++) {
+    /* Kinks come out slowly, so a target near full stretch is best found from a straight start. */
+    if (pass > 0 && pass == now->chain->iterations / 2 && !now->limited) {
+      lay_straight(now);
+      spanning = true;
+    }
+    if (spanning) {
       fit_span(now);
     } else if (now->chain->method == POISE_CCD) {
       descend(now);
@@ -155,11 +167,11 @@ static float iterate(solving *now, float enough) {
     }
     float before = miss;
     miss = glms_vec3_distance(tip_of(now), now->target);
-    slow = !slow && miss > before * GOOD_PROGRESS;
+    if (miss > before * GOOD_PROGRESS) spanning = !spanning;
     if (miss < least) save(now, best);
     least = min_float(miss, least);
   }
-  for (int link = 0; miss != least && link < now->chain->bones; link++) set_rotation(now, link, best[link]);
+  for (int link = 0; link < now->chain->bones; link++) set_rotation(now, link, best[link]);
   return least;
 }
 
@@ -181,7 +193,7 @@ static poise_shortfall solve(solving *now) {
   if (span >= length) lay_straight(now);
   if (span >= length && !now->limited) return span > length + enough ? POISE_OUT_OF_REACH : POISE_REACHED;
 
-  if (iterate(now, enough) <= enough) return POISE_REACHED;
+  if (iterate(now, length) <= enough) return POISE_REACHED;
   if (span > length) return POISE_OUT_OF_REACH;
   if (span < 2 * longest - length) return POISE_TOO_NEAR;
   return now->limited ? POISE_AT_LIMIT : POISE_OUT_OF_ITERATIONS;

@@ -41,18 +41,7 @@ describe("a steady update", function()
           cape:vertices(1)
         end
       end
-      -- LuaJIT's traces are garbage of its own.
-      if jit then
-        jit.off()
-        finally(jit.on)
-      end
-      collectgarbage("stop")
-      frames()
-      local kilobytes, allocations = collectgarbage("count"), probe.allocations()
-      frames()
-      local kilobytes_after, allocations_after = collectgarbage("count"), probe.allocations()
-      collectgarbage("restart")
-      assert.same({ kilobytes, allocations }, { kilobytes_after, allocations_after })
+      assert.same({ 0, 0 }, { support.waste(frames) })
     end
   )
 end)

@@ -96,6 +96,21 @@ function support.raises(action, ...)
   support.mentions(message, ...)
 end
 
+-- The kilobytes of garbage and the allocations that `action` makes, the second time that it runs.
+function support.waste(action)
+  local probe, jit = require "probe", package.loaded.jit
+  -- LuaJIT's traces are garbage of its own.
+  if jit then jit.off() end
+  collectgarbage("stop")
+  action()
+  local kilobytes, allocations = collectgarbage("count"), probe.allocations()
+  action()
+  kilobytes, allocations = collectgarbage("count") - kilobytes, probe.allocations() - allocations
+  collectgarbage("restart")
+  if jit then jit.on() end
+  return kilobytes, allocations
+end
+
 local function live_allocations(probe)
   -- A compiled trace keeps the closures that it calls, and so the worlds of earlier tests.
   if jit then jit.flush() end

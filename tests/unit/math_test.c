@@ -1,5 +1,6 @@
 #include "support/unit.h"
 
+#include "math/spring.h"
 #include "math/transform.h"
 
 static versors random_rotation(test_dice *dice) {
@@ -44,12 +45,21 @@ TEST(a_matrix_decomposes_with_zero_and_negative_scales) {
   }
 }
 
+TEST(a_critically_damped_spring_is_the_same_at_every_frame_rate) {
+  for (int rate = 30; rate <= 120; rate *= 2) {
+    poise_spring spring = {VEC3(1, 0, 0), VEC3_ZERO};
+    for (int frame = 0; frame < rate / 5; frame++) spring = spring_after(spring, 10, 0, 1.0 / rate);
+    assert_near(spring.offset.x, 3 * exp(-2), 1e-6);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(trigonometry_and_exp_match_libm),
       cmocka_unit_test(slerp_from_a_rotation_to_its_negative_stays_put),
       cmocka_unit_test(the_turn_between_vectors_holds_for_tiny_and_half_turns),
       cmocka_unit_test(a_matrix_decomposes_with_zero_and_negative_scales),
+      cmocka_unit_test(a_critically_damped_spring_is_the_same_at_every_frame_rate),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
