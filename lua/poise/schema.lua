@@ -338,7 +338,7 @@ function schema.check(of, value, problems, path)
   path = path or {}
   if value == nil then
     if of.required then schema.report(problems, path, "missing: expected " .. schema.name(of)) end
-    if of.default == nil then return nil end
+    if of.default == nil or of.kind == "number" then return of.default end
     return READERS[of.kind](of, of.default, path, {})
   end
   if of.keyable and type(value) == "table" and type(value[1]) == "table" then
