@@ -5,6 +5,7 @@ local kitchen = require "models.props.kitchen"
 local mire = require "models.props.mire"
 local oddments = require "models.props.oddments"
 
+---@type poise.script.Props
 return {
   kettle = {
     model = kitchen.kettle,

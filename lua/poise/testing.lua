@@ -42,7 +42,10 @@ local function watch(world, options, measure)
     local figure, what = measure()
     local is_within = figure <= options.limit -- NaN is not
     if not is_within then
-      error(("%s: %.3g after %.2f s, and the limit is %g"):format(what, figure, frame * FRAME, options.limit), 3)
+      error(
+        ("%s: %.3g after %.2f s, and the limit is %g"):format(what, figure, frame * FRAME, options.limit),
+        3
+      )
     end
     worst = math.max(worst, figure)
   end
@@ -51,7 +54,9 @@ end
 
 ---@param character any
 local function check_character(character)
-  if getmetatable(character) ~= Character then error("character: expected a character, got " .. type(character), 3) end
+  if getmetatable(character) ~= Character then
+    error("character: expected a character, got " .. type(character), 3)
+  end
 end
 
 ---@param character poise.Character
@@ -73,7 +78,8 @@ function testing.never_spills(character, options)
     if not (prop and prop:visible()) then return 0 end
     local hold = hands.hold_in(character, character:busy_hand())
     local pitch = hold and hold.names.pitch and controls.read(character, hold.names.pitch) or 0
-    return math.abs(character:measure() - math.abs(pitch)), ("%s: degrees that the %s tilts"):format(doing(character), prop.name)
+    return math.abs(character:measure() - math.abs(pitch)),
+      ("%s: degrees that the %s tilts"):format(doing(character), prop.name)
   end)
   if not has_held then error(character.name .. " held nothing, so nothing was tested", 2) end
   return worst

@@ -1,4 +1,5 @@
 -- The demo's cape, for a wearer who keeps running.
+---@type poise.script.Cape
 return {
   width = 0.6,
   move_time = 0.4,

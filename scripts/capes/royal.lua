@@ -1,4 +1,5 @@
 -- The cast's capes. Change a number or a rule and save: the capes that are already out take the new shape.
+---@type poise.script.Cape
 return {
   width = 0.6,
   move_time = 0.45,

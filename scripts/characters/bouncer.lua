@@ -1,4 +1,5 @@
 -- The stout bear. Change a number and save: a world that is watching picks it up at once.
+---@type poise.script.Setup
 return {
   model = require "models.bouncer",
   clips = { sit_down = { "sit_down", loop = false } },

@@ -20,4 +20,5 @@ local function steps(arm)
   return list
 end
 
+---@type poise.script.Hold
 return { numbers = numbers, steps = steps }

@@ -53,4 +53,5 @@ local function steps(arm)
   }
 end
 
+---@type poise.script.Hold
 return { numbers = numbers, steps = steps }

@@ -50,6 +50,7 @@ local function start(world, stage)
   end)
 end
 
+---@type poise.script.Scene
 return {
   start = start,
   duration = 3.2,

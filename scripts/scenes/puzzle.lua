@@ -136,6 +136,7 @@ local function set_up(world, stage)
   return setmetatable(game, Game)
 end
 
+---@type poise.script.Scene
 return {
   duration = SECONDS_A_TURN * TURNS_A_LOOP,
   camera = { target = { 0.5, 0.2, -0.4 }, distance = 14, yaw = 0, pitch = 48, fov = 28 },

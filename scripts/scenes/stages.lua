@@ -9,6 +9,7 @@ local STAGES = {
   { "5 Add the lean", lean_offset = { 0, -0.15, 0.45 }, tilt_offset = { 0, 0.2, 0 } },
 }
 
+---@type poise.script.Scene
 return {
   duration = 2.4,
   camera = { target = { 0.05, 0.85, 0 }, distance = 11.6, yaw = 0, pitch = 6, fov = 22 },

@@ -126,6 +126,7 @@ local function start(world, stage)
   sit_and_sip(set)
 end
 
+---@type poise.script.Scene
 return {
   start = start,
   duration = 16.5,

@@ -60,11 +60,13 @@ describe("poise.testing", function()
 
   it("passes the stock cape round a corner, and measures the step between ends that differ", function()
     local world = doll.spawn(nil, { ["capes/strips.lua"] = STRIPS })
-    local stock = assert(world:cape("default", { at = { 0, 0 }, cells = { { 0, -1 }, { 1, -1 } }, holes = { 2 } }))
+    local stock =
+      assert(world:cape("default", { at = { 0, 0 }, cells = { { 0, -1 }, { 1, -1 } }, holes = { 2 } }))
     assert(stock:move_to(1, 0))
     assert.equal(0, testing.no_seams(stock, { seconds = 0.3 }))
 
-    local odd = assert(world:cape("strips", { at = { 5, 0 }, cells = { { 5, -1 }, { 5, -2 } }, holes = { 2 } }))
+    local odd =
+      assert(world:cape("strips", { at = { 5, 0 }, cells = { { 5, -1 }, { 5, -2 } }, holes = { 2 } }))
     support.raises(function()
       testing.no_seams(odd)
     end, "strips: the gap behind segment 1: 0.1 after")

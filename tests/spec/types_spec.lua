@@ -45,7 +45,10 @@ describe("the editor's types", function()
   it_with_server("accept the demo's scripts, and flag a wrong key, value, method or argument", function()
     local folder = support.folder(WRONG)
     support.write(folder .. "/characters/right.lua", RIGHT)
-    support.write(folder .. "/.luarc.json", json.encode { ["workspace.library"] = { support.root .. "/lua" } })
+    support.write(
+      folder .. "/.luarc.json",
+      json.encode { ["workspace.library"] = { support.root .. "/lua" } }
+    )
     assert.equal(0, (shell.run { "cp", "-R", "scripts/.", folder }))
     for subfolder, kind in pairs(KINDS) do
       local _, unmarked = shell.run { "grep", "-rL", "@type poise.script." .. kind, "scripts/" .. subfolder }
@@ -55,8 +58,8 @@ describe("the editor's types", function()
     local logs = "--logpath=" .. support.folder()
     local _, output = shell.run { "env", "-u", "LD_PRELOAD", "lua-language-server", "--check", folder, logs }
     local flagged, expected = {}, {}
-    for file, line in output:gsub("\27%[[%d;]*m", ""):gmatch "([%w_/]+%.lua):(%d+):%d+ %[" do
-      flagged[file] = line
+    for file, line in output:gsub("\27%[[%d;]*m", ""):gmatch "(%S+%.lua):(%d+):%d+ %[" do
+      flagged[file:sub(#folder + 2)] = line
     end
     for file in pairs(WRONG) do
       expected[file] = "2"

@@ -7,7 +7,7 @@ local wearers = require "poise.cape.wearers"
 
 ---@class poise.Cape
 ---@field name string of its rules
----@field package owner poise.cape.Capes
+---@field owner poise.cape.Capes
 local Cape = {}
 Cape.__index = Cape
 

@@ -69,7 +69,7 @@ local SETTINGS = {
 -- Values that every hold's steps can read.
 local GIVEN = { mean_hips = true, mean_shoulder = true, rim = true }
 
-local SCRIPT = schema.record {
+holds.schema = schema.record {
   fields = {
     numbers = schema.map { items = schema.any(), default = {} },
     steps = schema.func { required = true },
@@ -149,7 +149,7 @@ local STOCK = {
 local function read_hold(build, file)
   local problems = {}
   local hold =
-    define(file:match("([^/]*)%.lua$"), file, sandbox.read(build, file, SCRIPT, problems), problems)
+    define(file:match("([^/]*)%.lua$"), file, sandbox.read(build, file, holds.schema, problems), problems)
   build:refuse(file, problems)
   return hold
 end
