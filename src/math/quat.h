@@ -10,7 +10,9 @@
 #define QUAT_IDENTITY QUAT(0, 0, 0, 1)
 
 static inline versors quat_load(const float from[4]) {
-  return QUAT(from[0], from[1], from[2], from[3]);
+  versors q;
+  memcpy(&q, from, sizeof q);
+  return q;
 }
 
 static inline void quat_store(versors q, float to[4]) {

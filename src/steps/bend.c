@@ -20,28 +20,29 @@ typedef struct bend_step {
 
 /* A rotation is rational in the tangent of a quarter of its angle, and a short series gives that tangent to
  * 0.1 degrees at 120. */
-static versors turn_of(const hinge *about, float degrees) {
-  vec3s quarter = glms_vec3_scale(vec3_load(about->axis), degrees * (float)(RADIANS_PER_DEGREE / 4));
-  float squared = glms_vec3_norm2(quarter);
-  vec3s tangent = glms_vec3_scale(quarter, 1 + squared * (1.0f / 3 + squared * (2.0f / 15)));
-  return quat_join(glms_vec3_add(tangent, tangent), 1 - glms_vec3_norm2(tangent));
+static quad turn_of(const hinge *about, float degrees) {
+  quad quarter = quad_of_vec3(vec3_load(about->axis)) * (degrees * (float)(RADIANS_PER_DEGREE / 4));
+  quad squared = quad_dots(quarter, quarter), stretch = 1 + squared * (1.0f / 3 + squared * (2.0f / 15));
+  return quarter * (stretch + stretch) + QUAD_IDENTITY * (1 - squared * stretch * stretch);
 }
 
 static void run_bend(const void *data, poise_run *run) {
   const bend_step *step = data;
   float weight = run_weight(run, step->weight);
   if (weight == 0) return;
+  const poise_rows local = *run->posing.local;
+  const float *values = run->values;
   const bent_joint *joints = step->joints.items;
   for (const bent_joint *bent = joints; bent < joints + step->joints.count; bent++) {
-    versors before = rows_rotation(run->posing.local, bent->joint);
-    versors after = bent->from == NO_VALUE ? before : quat_load(run->values + bent->from);
+    quad after = quad_of_quat(bent->from == NO_VALUE ? rows_rotation(&local, bent->joint)
+                                                     : quat_load(values + bent->from));
     const hinge *hinges = bent->hinges.items;
-    for (int i = 0; i < bent->hinges.count; i++) {
-      versors turn = turn_of(&hinges[i], run->values[hinges[i].degrees]);
-      after = hinges[i].in_parent ? glms_quat_mul(turn, after) : glms_quat_mul(after, turn);
+    for (const hinge *about = hinges; about < hinges + bent->hinges.count; about++) {
+      if (values[about->degrees] != 0) after = quad_multiply(after, turn_of(about, values[about->degrees]));
     }
-    after = quat_unit(after);
-    rows_set_rotation(run->posing.local, bent->joint, weight < 1 ? quat_nlerp(before, after, weight) : after);
+    after = quad_unit(after);
+    if (weight < 1) after = quad_nlerp(quad_of_quat(rows_rotation(&local, bent->joint)), after, weight);
+    rows_set_rotation(&local, bent->joint, quad_quat(after));
     posing_changed(&run->posing, bent->joint);
   }
 }
