@@ -51,6 +51,11 @@ static inline void *poise_built(void *object, bool succeeded) {
   return NULL;
 }
 
+/* Starts to bring memory into the cache, to be written. */
+static inline void prefetch(const void *memory, size_t size) {
+  for (size_t at = 0; at < size; at += POISE_ALIGNMENT) __builtin_prefetch((const char *)memory + at, 1);
+}
+
 static inline poise_isa poise_isa_of(const void *object) {
   return ((const poise_object *)object)->isa;
 }

@@ -43,6 +43,14 @@ static int teleport(lua_State *L) {
   return 0;
 }
 
+static int set_update_rate(lua_State *L) {
+  poise_member *member = changing(L);
+  float rate = bind_float_or(L, 2, "rate", INFINITY);
+  if (rate < 0.001f) bind_expected(L, 2, "rate", "0.001 or more poses a second, or nil");
+  poise_world_pace(member, 1 / rate);
+  return 0;
+}
+
 /* Of the joint in argument 2, or of the character itself. */
 static poise_transform world_frame(lua_State *L) {
   if (lua_isnoneornil(L, 2)) return reading(L)->state->placement;
@@ -125,13 +133,21 @@ static int measure(lua_State *L) {
 
 void bind_open_character(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"valid", valid},       {"remove", remove_character},
-      {"place", place},       {"teleport", teleport},
-      {"position", position}, {"rotation", rotation},
-      {"matrix", matrix},     {"fill_pose", fill_pose},
-      {"read", read_values},  {"write", write_value},
-      {"steer", steer},       {"held", held},
-      {"measure", measure},   {0},
+      {"valid", valid},
+      {"remove", remove_character},
+      {"place", place},
+      {"set_update_rate", set_update_rate},
+      {"teleport", teleport},
+      {"position", position},
+      {"rotation", rotation},
+      {"matrix", matrix},
+      {"fill_pose", fill_pose},
+      {"read", read_values},
+      {"write", write_value},
+      {"steer", steer},
+      {"held", held},
+      {"measure", measure},
+      {0},
   };
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);

@@ -64,6 +64,11 @@ static inline int model_row_count(poise_scaling scaling) {
   return scaling == SCALING_ANY ? MATRIX_ROWS : UNIFORM_ROWS;
 }
 
+/* A crowd's poses do not fit in the cache. Asked for a frame's work ahead, one is there when it is needed. */
+static inline void model_prefetch(const poise_rows *model) {
+  prefetch(model->values, sizeof(float) * model_row_count(model->scaling) * model->stride);
+}
+
 /* Morph weights are left to the caller. */
 void poise_model_from_local(const poise_skeleton *skeleton, const poise_rows *local, poise_rows *model);
 void poise_local_from_model(const poise_skeleton *skeleton, const poise_rows *model, poise_rows *local);

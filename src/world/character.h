@@ -8,10 +8,11 @@
 enum { NO_PROP = -1 };
 
 typedef struct poise_character {
-  poise_transform placement; /* from character space to the world; never scaled */
-  double clock;
-  int props[HAND_COUNT]; /* indices into the world's, or NO_PROP */
-  poise_scaling scaling; /* of the model transforms as they stand */
+  poise_transform placement;    /* from character space to the world; never scaled */
+  double clock, posed_at;       /* its age, and its age when its pose was last worked out */
+  float pose_period, pose_wait; /* seconds between poses, and until the next; 0 for every update */
+  int props[HAND_COUNT];        /* indices into the world's, or NO_PROP */
+  poise_scaling scaling;        /* of the model transforms as they stand */
   bool tweening, overridden;
   poise_player player;
   /* Then come its model transforms, in rows, and its morph weights. */
@@ -45,9 +46,12 @@ bool poise_setups_alike(const poise_setup *a, const poise_setup *b);
 void poise_character_tween(poise_character *character, const poise_setup *setup, int control, float goal,
                            float seconds);
 
-/* Works out the pose, `dt` seconds on. True if it has something to tell. */
-bool poise_character_update(poise_character *character, const poise_setup *setup,
-                            const poise_workspace *workspace, double dt);
+/* Moves its tweens and its player on. True if it has something to tell. */
+bool poise_character_advance(poise_character *character, const poise_setup *setup, double dt);
+
+/* Brings its pose up to its clock. True if it has something to tell. */
+bool poise_character_work_out(poise_character *character, const poise_setup *setup,
+                              const poise_workspace *workspace);
 
 static inline poise_rows character_model(const poise_character *character, const poise_setup *setup) {
   int stride = rows_stride(setup->slot_count);

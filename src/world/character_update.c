@@ -65,28 +65,38 @@ static void run_stages(const poise_setup *setup, poise_run *run) {
   }
 }
 
-bool poise_character_update(poise_character *character, const poise_setup *setup,
-                            const poise_workspace *workspace, double dt) {
+bool poise_character_advance(poise_character *character, const poise_setup *setup, double dt) {
+  if (character->tweening) {
+    character->overridden = true;
+    character->tweening =
+        advance_tweens(character->values + setup->first_control, setup->control_count, (float)dt);
+  }
+  character->clock += dt;
+  return poise_player_advance(&character->player, &setup->repertoire, character->values,
+                              &character->placement, dt);
+}
+
+bool poise_character_work_out(poise_character *character, const poise_setup *setup,
+                              const poise_workspace *workspace) {
   const poise_skeleton *skeleton = setup->skeleton;
   const poise_repertoire *repertoire = &setup->repertoire;
-  float *values = character->values;
-  bool may_override = character->tweening || character->overridden;
-  if (character->tweening)
-    character->tweening = advance_tweens(values + setup->first_control, setup->control_count, (float)dt);
-  character->clock += dt;
-  bool news = poise_player_advance(&character->player, repertoire, values, &character->placement, dt);
+  float *values = character->values, dt = (float)(character->clock - character->posed_at);
+  character->posed_at = character->clock;
+  prefetch(values, (setup->first_control + setup->control_count) * sizeof *values);
 
   poise_entry entries[MOST_ENTRIES];
   int count = poise_player_entries(&character->player, repertoire, values, entries);
-  poise_mix_parameters(repertoire, entries, count, values + FIRST_PARAMETER);
-  if (may_override) character->overridden = apply_overrides(values, setup);
   poise_rows pose = poise_local_rows(skeleton, workspace->pose, setup->slot_count);
   poise_rows spare = poise_local_rows(skeleton, workspace->spare, setup->slot_count);
   poise_mix_poses(repertoire, entries, count, &pose, &spare);
+  poise_rows model = character_model(character, setup);
+  model_prefetch(&model);
+  poise_mix_parameters(repertoire, entries, count, values + FIRST_PARAMETER);
+  if (character->overridden) character->overridden = apply_overrides(values, setup);
   poise_inertia *inertia = character_inertia(character, setup);
   if (inertia && inertia->left > 0) {
     pose.scaling = setup->scaling;
-    poise_inertia_apply(inertia, skeleton, (float)dt, &pose);
+    poise_inertia_apply(inertia, skeleton, dt, &pose);
   }
 
   poise_run run = {
@@ -97,14 +107,13 @@ bool poise_character_update(poise_character *character, const poise_setup *setup
       .hands = setup->hands,
       .placement = &character->placement,
       .clock = character->clock,
-      .dt = (float)dt,
+      .dt = dt,
       .host = workspace->host,
   };
   run_stages(setup, &run);
 
-  poise_rows model = character_model(character, setup);
   poise_model_from_local(skeleton, &pose, &model);
   character->scaling = model.scaling;
   if (skeleton->morph_count) memcpy(model.morphs, pose.morphs, skeleton->morph_count * sizeof(float));
-  return news || run.news;
+  return run.news;
 }

@@ -2,17 +2,44 @@
  * among threads gives the same result. */
 #include "world/world.h"
 
-static void update_member(poise_world *world, poise_member *member, const poise_workspace *workspace,
-                          double dt) {
-  if (poise_character_update(member->state, member->setup, workspace, dt)) member->has_news = true;
+static void pose_member(poise_world *world, poise_member *member, const poise_workspace *workspace) {
+  poise_character *character = member->state;
+  float dt = (float)(character->clock - character->posed_at);
+  if (poise_character_work_out(character, member->setup, workspace)) member->has_news = true;
   for (int hand = 0; hand < HAND_COUNT; hand++) {
-    int held = member->state->props[hand];
-    if (held != NO_PROP) poise_prop_follow(&world->props[held], member->state, member->setup, (float)dt);
+    int held = character->props[hand];
+    if (held != NO_PROP) poise_prop_follow(&world->props[held], character, member->setup, dt);
   }
 }
 
+static bool pose_is_due(poise_character *character, float dt) {
+  if (character->pose_period == 0) return true;
+  character->pose_wait -= dt;
+  /* The slack keeps a period of whole frames regular, whatever the rounding. */
+  if (character->pose_wait > 1e-6f) return false;
+  /* It keeps its place in the cycle, so that a long frame does not bring a whole crowd into step. */
+  character->pose_wait = character->pose_period + fmodf(character->pose_wait, character->pose_period);
+  return true;
+}
+
+static void update_member(poise_world *world, poise_member *member, const poise_workspace *workspace,
+                          double dt) {
+  if (poise_character_advance(member->state, member->setup, dt)) member->has_news = true;
+  if (pose_is_due(member->state, (float)dt)) pose_member(world, member, workspace);
+}
+
 void poise_world_refresh(poise_world *world, poise_member *member) {
-  update_member(world, member, &world->workspaces[0], 0);
+  if (poise_character_advance(member->state, member->setup, 0)) member->has_news = true;
+  pose_member(world, member, &world->workspaces[0]);
+}
+
+void poise_world_pace(poise_member *member, float period) {
+  poise_character *character = member->state;
+  /* Steps of the golden ratio spread any run of serials evenly over the period. */
+  float phase = (float)(uint16_t)(member->serial * 40503u) / 65536;
+  character->pose_wait =
+      character->pose_period == 0 ? period * phase : min_float(character->pose_wait, period);
+  character->pose_period = period;
 }
 
 typedef struct frame {
@@ -24,6 +51,8 @@ static void update_range(void *work, int begin, int end, int worker) {
   const frame *now = work;
   poise_world *world = now->world;
   for (poise_member *member = world->members + begin; member < world->members + end; member++) {
+    if (member + 1 < world->members + end && member[1].serial)
+      prefetch(member[1].state, sizeof(poise_character));
     if (member->serial && !member->setup->calls_scripts)
       update_member(world, member, &world->workspaces[worker], now->dt);
   }

@@ -33,8 +33,15 @@ static void push_parts(lua_State *L, const bench_subject *subject, const bench_c
   }
 }
 
+typedef struct variant {
+  int threads;
+  double rate; /* of poses; 0 for every frame */
+} variant;
+
+#define USUAL ((variant){.threads = 1})
+
 /* A world that plays what `crowd` does. */
-static lua_State *open_world(const bench_subject *subject, const bench_crowd *crowd, int threads) {
+static lua_State *open_world(const bench_subject *subject, const bench_crowd *crowd, variant kind) {
   lua_State *L = luaL_newstate();
   luaL_openlibs(L);
   lua_pushcfunction(L, luaopen_poise_core);
@@ -43,8 +50,9 @@ static lua_State *open_world(const bench_subject *subject, const bench_crowd *cr
   lua_pushstring(L, subject->path);
   push_parts(L, subject, crowd);
   lua_pushnumber(L, crowd->parts->cue.blend);
-  lua_pushinteger(L, threads);
-  check(L, lua_pcall(L, 4, 2, 0));
+  lua_pushinteger(L, kind.threads);
+  lua_pushnumber(L, kind.rate);
+  check(L, lua_pcall(L, 5, 2, 0));
   return L;
 }
 
@@ -69,7 +77,7 @@ static void time_world(const bench_subject *subject, const char *name, bench_cas
   bench_crowd crowds[RUNTIME_COUNT];
   crowds_create(subject, casting, count, crowds);
   bench_crowd plain = crowds[0];
-  crowds[0].state = open_world(subject, &plain, 1);
+  crowds[0].state = open_world(subject, &plain, USUAL);
   bench_row row = {name, "ns a character", 1e9 / count, crowds, {{"poise", update}}};
   for (int i = 1; i < RUNTIME_COUNT; i++) row.jobs[i] = (bench_job){crowds[i].runtime->name, crowd_frame};
   bench_time_each(subject, &row, sizeof *crowds);
@@ -79,24 +87,45 @@ static void time_world(const bench_subject *subject, const char *name, bench_cas
   crowds_destroy(crowds);
 }
 
-static void time_threads(const bench_subject *subject, const char *name, int count) {
+static lua_State *open_alike(const bench_subject *subject, int count, variant kind) {
   bench_crowd cast = {.parts = BENCH_ALLOCATE(bench_part, count), .count = count};
   crowd_cast(subject, CAST_ALIKE, cast.parts, count);
-  bench_crowd worlds[] = {{.state = open_world(subject, &cast, 2)}, {.state = open_world(subject, &cast, 1)}};
-  bench_row row = {name, "ns a character", 1e9 / count, worlds, {{"poise", update}, {"one thread", update}}};
-  bench_time_each(subject, &row, sizeof *worlds);
-
-  const poise_setup *setup = poise_lua_world(worlds[0].state, WORLD)->members->setup;
-  bench_figure(subject, "a character's state, pose and cup",
-               (double)(sizeof(poise_member) + poise_character_size(setup) + sizeof(poise_prop)) / 1000,
-               "kB");
-  for (int i = 0; i < 2; i++) lua_close(worlds[i].state);
+  lua_State *L = open_world(subject, &cast, kind);
   free(cast.parts);
+  return L;
+}
+
+enum { CYCLE = 4 };
+
+/* Several frames, so that a lower rate is judged on all of its cycle. */
+static void update_cycle(void *crowd) {
+  for (int i = 0; i < CYCLE; i++) update(crowd);
+}
+
+static void time_variant(const bench_subject *subject, const char *name, int count, variant kind,
+                         const char *usual) {
+  bench_crowd worlds[] = {{.state = open_alike(subject, count, kind)},
+                          {.state = open_alike(subject, count, USUAL)}};
+  bench_row row = {
+      name, "ns a character", 1e9 / count / CYCLE, worlds, {{"poise", update_cycle}, {usual, update_cycle}}};
+  bench_time_each(subject, &row, sizeof *worlds);
+  for (int i = 0; i < 2; i++) lua_close(worlds[i].state);
+}
+
+static void measure_state(const bench_subject *subject) {
+  lua_State *L = open_alike(subject, 1, USUAL);
+  size_t bytes = sizeof(poise_member) + poise_character_size(poise_lua_world(L, WORLD)->members->setup) +
+                 sizeof(poise_prop);
+  bench_figure(subject, "a character's state, pose and cup", (double)bytes / 1000, "kB");
+  lua_close(L);
 }
 
 void bench_worlds(const bench_subject *subject) {
   time_world(subject, "tea world, 1,000", CAST_ALIKE, 1000);
   time_world(subject, "tea world, 10,000", CAST_ALIKE, 10000);
   time_world(subject, "tea world, 1,000, all clips", CAST_VARIED, 1000);
-  time_threads(subject, "tea world, 1,000, two threads", 1000);
+  time_variant(subject, "tea world, 1,000, two threads", 1000, (variant){.threads = 2}, "one thread");
+  time_variant(subject, "tea world, 1,000, posed at 15 Hz", 1000, (variant){1, 1 / (CYCLE * BENCH_DT)},
+               "60 Hz");
+  measure_state(subject);
 }

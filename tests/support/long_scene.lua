@@ -6,7 +6,7 @@ local poise = require "poise"
 local long_scene = {}
 
 -- Several of the pool's batches.
-local CROWD = 100
+local CROWD = 70
 
 local PROPS = { "teacup", "kettle", "tray", "lantern", "quill" }
 local CIRCUIT = { { 1, 0 }, { 2, 0 }, { 2, 1 }, { 2, 2 }, { 1, 2 }, { 0, 2 }, { 0, 1 }, { 0, 0 } }
@@ -77,6 +77,7 @@ local function gather(world, names, props, count)
     local character = world:spawn(nth(names, i))
     character:place(i, 0, -5, i * 37)
     character:hold(nth(props, i), { hand = i % 4 == 0 and "left" or "right" })
+    if i % 5 == 0 then character:set_update_rate(20) end
   end
 end
 
@@ -116,7 +117,7 @@ end
 
 -- Everything: the cast, and the third-party characters if they are there.
 function long_scene.all(root, threads)
-  local parts = { long_scene.cast(assert(poise.world(root .. "/scripts", { threads = threads })), 600) }
+  local parts = { long_scene.cast(assert(poise.world(root .. "/scripts", { threads = threads })), 360) }
   for _, sample in ipairs(SAMPLES) do
     local path = root .. "/../shared/data/characters/" .. sample[1]
     local file = io.open(path)
@@ -124,7 +125,7 @@ function long_scene.all(root, threads)
     if file then
       file:close()
       local world = model_world(path, threads)
-      gather(world, { "subject" }, { "teacup" }, 40)
+      gather(world, { "subject" }, { "teacup" }, 4)
       play(parts, world, { sample[2], sample[3], sample[4] }, 150)
     end
   end

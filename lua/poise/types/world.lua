@@ -33,6 +33,7 @@
 ---@field remove fun(self: poise.Character)
 ---@field place fun(self: poise.Character, x: number, y: number, z: number, yaw?: number)
 ---@field teleport fun(self: poise.Character, x: number, y: number, z: number, yaw?: number)
+---@field set_update_rate fun(self: poise.Character, poses_a_second?: number)
 ---@field position fun(self: poise.Character, joint?: poise.Joint): number, number, number
 ---@field rotation fun(self: poise.Character, joint?: poise.Joint): number, number, number, number
 ---@field matrix fun(self: poise.Character): ...: number

@@ -12,6 +12,7 @@ local native = core.character
 local Character = {
   valid = native.valid,
   place = native.place,
+  set_update_rate = native.set_update_rate,
   teleport = native.teleport,
   position = native.position,
   rotation = native.rotation,
