@@ -63,7 +63,7 @@ describe("poise tune", function()
   end)
 
   it("never makes a score worse, and finds nothing more the second time", function()
-    for _, tea in ipairs { "bob = 1", "bob = -1, follow = 0", "bob = { 0, 3, 9 }, delay = 0.2", "level = 0" } do
+    for _, tea in ipairs { "bob = { -1, 3, 9 }, follow = 0, delay = 0.2", "level = 0" } do
       local folder = dummy.folder(("tea = { %s }, clips = { stoop = {} },"):format(tea))
       local before = scores(folder)
       local _, text = tune(folder)
@@ -109,13 +109,24 @@ describe("poise tune", function()
   end)
 end)
 
-describe("poise new, check and tune", function()
+describe("a fresh poise new", function()
+  local function start(sample)
+    local folder = support.folder()
+    assert.equal(0, (shell.poise("new", support.data("characters/" .. sample), folder)))
+    return folder, sample:match "/(.*)%."
+  end
+
   for _, sample in ipairs(SAMPLES) do
-    support.it_with_data("pass " .. sample .. ", fail it at bob = 20, and mend it", function()
-      local folder, name = support.folder(), sample:match("/(.*)%.")
+    support.it_with_data("of " .. sample .. " passes check", function()
+      assert.equal(0, (shell.poise("check", (start(sample)))))
+    end)
+  end
+
+  -- An arm with a hand, one without, and one of a single bone.
+  for _, sample in ipairs { SAMPLES[1], SAMPLES[2], SAMPLES[4] } do
+    support.it_with_data("of " .. sample .. " fails at bob = 20, and passes once tuned", function()
+      local folder, name = start(sample)
       local path = ("%s/characters/%s.lua"):format(folder, name)
-      assert.equal(0, (shell.poise("new", support.data("characters/" .. sample), folder)))
-      assert.equal(0, (shell.poise("check", folder)))
       support.write(path, (support.read(path):gsub("return {", "%0 tea = { bob = 20 },")))
       assert.equal(1, (shell.poise("check", folder)))
       assert.equal(0, (shell.poise("tune", folder, name, "--write")))

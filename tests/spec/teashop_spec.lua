@@ -5,13 +5,14 @@ local show = require "poise.viewer.show"
 local support = require "support"
 local vector = require "poise.vector"
 
+local scripts = assert(folder.open(support.root .. "/scripts"))
+
 local function tilt_of(prop)
   return math.deg(math.acos(math.min(quat.rotate({ prop:rotation() }, { 0, 1, 0 })[2], 1)))
 end
 
 -- What the checks need of each frame.
 local function record(rate)
-  local scripts = assert(folder.open(support.root .. "/scripts"))
   local playing, world = assert(show.new(scripts, assert(scripts:scene "teashop"))), scripts.world
   local host, guest = world:characters()[1], world:characters()[2]
   local props, frames = {}, {}
