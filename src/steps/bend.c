@@ -38,7 +38,9 @@ static void run_bend(const void *data, poise_run *run) {
                                                      : quat_load(values + bent->from));
     const hinge *hinges = bent->hinges.items;
     for (const hinge *about = hinges; about < hinges + bent->hinges.count; about++) {
-      if (values[about->degrees] != 0) after = quad_multiply(after, turn_of(about, values[about->degrees]));
+      if (values[about->degrees] == 0) continue;
+      quad turn = turn_of(about, values[about->degrees]);
+      after = about->in_parent ? quad_multiply(turn, after) : quad_multiply(after, turn);
     }
     after = quad_unit(after);
     if (weight < 1) after = quad_nlerp(quad_of_quat(rows_rotation(&local, bent->joint)), after, weight);
