@@ -38,19 +38,30 @@ scene_hash() {
     -e "io.write(require('support.long_scene').all(os.getenv 'SCENE_ROOT', $1))" | sha256sum | cut -d' ' -f1
 }
 
-test_bits() {
-  local sse2 avx2 threaded neon
-  [[ $(uname -m) == x86_64 ]] || fail "test-bits needs an x86-64 machine"
-  need "${TEST_PACKAGES[@]}"
-  build test
-  sse2=$(scene_hash 1 lua5.4 -e 'require("probe").isa "baseline"')
-  avx2=$(scene_hash 1 lua5.4 -e 'assert(require("probe").isa "best", "this CPU lacks AVX2")')
+neon_hash() {
+  build arm
+  scene_hash 1 qemu-aarch64 -L "$ARM_ROOT" "$ARM_ROOT/usr/bin/lua5.4"
+}
+
+threaded_hash() {
   build threads
   # Lua itself is not built with the sanitizer, so its runtime must come first. That needs addresses it can predict.
-  threaded=$(scene_hash 4 setarch -R env LD_PRELOAD="$(cc -print-file-name=libtsan.so)" lua5.4)
+  scene_hash 4 setarch -R env LD_PRELOAD="$(cc -print-file-name=libtsan.so)" lua5.4
+}
+
+test_bits() {
+  [[ $(uname -m) == x86_64 ]] || fail "test-bits needs an x86-64 machine"
+  need "${TEST_PACKAGES[@]}"
   need_arm_root
-  build arm
-  neon=$(scene_hash 1 qemu-aarch64 -L "$ARM_ROOT" "$ARM_ROOT/usr/bin/lua5.4")
-  printf '%s  %s\n' "$sse2" SSE2 "$avx2" AVX2 "$threaded" "four threads, under ThreadSanitizer" "$neon" NEON
-  [[ $sse2 == "$avx2" && $sse2 == "$threaded" && $sse2 == "$neon" ]] || fail "the hashes differ"
+  make_scratch
+  # The emulator is the slowest, so it runs beside the others.
+  (neon_hash) >"$SCRATCH/neon" &
+  (threaded_hash) >"$SCRATCH/threads"
+  build test
+  scene_hash 1 lua5.4 -e 'require("probe").isa "baseline"' >"$SCRATCH/sse2"
+  scene_hash 1 lua5.4 -e 'assert(require("probe").isa "best", "this CPU lacks AVX2")' >"$SCRATCH/avx2"
+  wait $!
+  cd "$SCRATCH"
+  grep . sse2 avx2 neon threads
+  (($(sort -u sse2 avx2 neon threads | wc -l) == 1)) || fail "the hashes differ"
 }

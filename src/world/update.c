@@ -5,6 +5,10 @@
 static void pose_member(poise_world *world, poise_member *member, const poise_workspace *workspace) {
   poise_character *character = member->state;
   float dt = (float)(character->clock - character->posed_at);
+  for (int hand = 0; hand < HAND_COUNT; hand++) {
+    if (character->props[hand] != NO_PROP)
+      prefetch(&world->props[character->props[hand]], sizeof(poise_prop));
+  }
   if (poise_character_work_out(character, member->setup, workspace)) member->has_news = true;
   for (int hand = 0; hand < HAND_COUNT; hand++) {
     int held = character->props[hand];
@@ -52,7 +56,7 @@ static void update_range(void *work, int begin, int end, int worker) {
   poise_world *world = now->world;
   for (poise_member *member = world->members + begin; member < world->members + end; member++) {
     if (member + 1 < world->members + end && member[1].serial)
-      prefetch(member[1].state, sizeof(poise_character));
+      prefetch(member[1].state, offsetof(poise_character, player.playing[2]));
     if (member->serial && !member->setup->calls_scripts)
       update_member(world, member, &world->workspaces[worker], now->dt);
   }

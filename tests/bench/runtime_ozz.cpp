@@ -210,6 +210,7 @@ void sample(void *data, int who, int clip, float time) {
 
 void frame(void *data, int who, const bench_cue *cue) {
   Crowd &all = *static_cast<Crowd *>(data);
+  prefetch(all.models_of(who).data(), all.models_of(who).size_bytes());
   for (int i = 0; i < 2; i++) sample_pose(all, 2 * who + i, cue->clips[i], cue->times[i], all.sampled[i]);
   blend(all, cue->blend);
   to_model(all, all.pose, Skeleton::kNoParent, all.models_of(who));

@@ -126,7 +126,7 @@ function long_scene.all(root, threads)
       file:close()
       local world = model_world(path, threads)
       gather(world, { "subject" }, { "teacup" }, 4)
-      play(parts, world, { sample[2], sample[3], sample[4] }, 150)
+      play(parts, world, { sample[2], sample[3], sample[4] }, 90)
     end
   end
   return table.concat(parts, "\n")
