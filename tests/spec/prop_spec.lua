@@ -206,12 +206,15 @@ end)
 
 describe("a setup's `hide`", function()
   support.it_with_data("leaves meshes out, and names one that is not there", function()
-    local model = ("model = %q, joints = {},"):format(support.data("characters/kaykit-knight/Knight.glb"))
-    local _, whole = doll.spawn(model)
-    local _, bare = doll.spawn(model .. 'hide = { "1H_Sword", "Round_Shield" },')
+    local function hiding(names)
+      local model = support.data("characters/kaykit-knight/Knight.glb")
+      return { ["characters/doll.lua"] = ("return { model = %q, hide = { %s } }"):format(model, names) }
+    end
+    local _, whole = doll.spawn(nil, hiding "")
+    local _, bare = doll.spawn(nil, hiding '"1H_Sword", "Round_Shield"')
     assert.equal(#whole:meshes() - 2, #bare:meshes())
     support.mentions(
-      doll.refusal(model .. 'hide = { "1H_Swrod" },'),
+      doll.refusal(nil, hiding '"1H_Swrod"'),
       'hide[1]: no mesh "1H_Swrod" (did you mean "1H_Sword"?)'
     )
   end)
