@@ -1,4 +1,5 @@
 -- The hare again, with all that a character in a game needs. scenes/hills.lua takes him out.
+---@type poise.script.Setup
 return {
   model = require "models.strider",
   clips = {

@@ -32,6 +32,7 @@ local function start(world, stage)
   end)
 end
 
+---@type poise.script.Scene
 return {
   start = start,
   duration = SECONDS,

@@ -1,3 +1,4 @@
+local compat = require "poise.compat"
 local doll = require "support.doll"
 local json = require "dkjson"
 local lfs = require "lfs"
@@ -73,11 +74,11 @@ end
 
 describe("poise bake", function()
   support.it_with_data("gives the Knight's live joints, a seamless run and a textured mug", function()
-    local keys = [[hide = { "2H_Sword" }, tea = { bob = 2, delay = 0.05 },
+    local keys = [[hide = { "2H_Sword" },
       clips = { cheer = { "Cheer", tea = { weight = 0 } }, dash = { "Running_A", rate = 2 }, Running_A = {} }]]
     local folder = folder_for(KNIGHT, keys)
     local clips = { "--clip=Running_A", "--clip=Death_A", "--clip=cheer", "--clip=dash" }
-    local path, baked = bake(folder, "hero", "--hold", "mug", require("poise.compat").unpack(clips))
+    local path, baked = bake(folder, "hero", "--hold", "mug", compat.unpack(clips))
     assert.equal("", faults(path))
     assert_live(folder, "hero", "mug", baked, "Running_A", 1)
     assert_live(folder, "hero", "mug", baked, "dash", 1)
@@ -134,6 +135,23 @@ describe("poise bake", function()
     end
     support.near({ live:position(foot) }, { read:position(foot) }, 1e-3)
     assert.same(mesh:attribute "colors", baked.meshes[1]:attribute "colors")
+  end)
+
+  it("follows a change that is quicker than a frame", function()
+    local folder = doll.folder "clips = { sway = { tea = { weight = { { 0.5, 1 }, { 0.501, 0 } } } } }"
+    local _, baked = bake(folder, "doll", "--hold", "teacup", "--clip", "sway")
+    local pose = poise.pose(baked.skeleton)
+    support.near({ 1, 1, 1 }, { select(8, pose:sample(baked:clip "sway", 0.5005):get "teacup") })
+    support.near({ 0, 0, 0 }, { select(8, pose:sample(baked:clip "sway", 0.5015):get "teacup") })
+  end)
+
+  it("keeps root motion in the clip, and plays a negative rate backward", function()
+    local folder =
+      doll.folder 'clips = { go = { "slide", root_motion = true }, back = { "slide", rate = -2 } }'
+    local _, baked = bake(folder, "doll", "--clip", "go", "--clip", "back")
+    local pose = poise.pose(baked.skeleton)
+    support.near({ 0.75, 1, 0 }, { pose:sample(baked:clip "go", 0.75):position "hips" }, 1e-3)
+    support.near({ 0.8, 1, 0 }, { pose:sample(baked:clip "back", 0.1):position "hips" }, 1e-3)
   end)
 
   it("writes every clip unless told which, and the same bytes each time", function()

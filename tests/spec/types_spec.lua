@@ -32,7 +32,8 @@ return {
 ]]
 
 local has_server = shell.run { "sh", "-c", "command -v lua-language-server" } == 0
-local it_with_server = (has_server or os.getenv "CI") and it or pending
+-- Its verdict does not depend on which Lua runs the specs, so once is enough.
+local it_with_server = not jit and (has_server or os.getenv "CI") and it or pending
 
 describe("the editor's types", function()
   it("are those that the schemas give now", function()
@@ -52,7 +53,7 @@ describe("the editor's types", function()
     assert.equal(0, (shell.run { "cp", "-R", "scripts/.", folder }))
     for subfolder, kind in pairs(KINDS) do
       local _, unmarked = shell.run { "grep", "-rL", "@type poise.script." .. kind, "scripts/" .. subfolder }
-      assert.equal("", unmarked)
+      assert.equal("", unmarked, "these need ---@type poise.script." .. kind)
     end
 
     local logs = "--logpath=" .. support.folder()

@@ -1,257 +1,168 @@
--- Plays one clip on a live character, and writes down what its joints and its prop do.
+-- Writes down, as tracks of keys, what a character's joints and its prop do during one clip.
 local core = require "poise.core"
-local matrix = require "poise.rig.matrix"
-local quat = require "poise.quat"
-local travel = require "poise.setup.travel"
+local new_take = require "poise.bake.take"
 local vector = require "poise.vector"
 
--- Keys made at 24, 30 or 60 a second all fall on these frames. Past MOST_SECONDS, the frames spread out.
-local FRAMES_A_SECOND, MOST_SECONDS = 240, 120
+-- Frames come in pairs, and keys made at 24, 30 or 60 a second all fall between two pairs.
+-- Past MOST_SECONDS, they spread out.
+local PAIRS_A_SECOND, MOST_SECONDS = 120, 120
 local FRAMES_BETWEEN_LOOKS = 4
--- A loop runs this long before it is recorded, so that delays and springs are already going round.
-local SETTLING_SECONDS, MOST_LAPS = 3, 30
 -- In heights for positions. It leaves room for the errors of a whole chain of joints to add up.
 local TOLERANCE = 5e-5
--- A clip whose joints all end within this many heights of where they began is a true loop.
-local SEAM = 0.01
+-- A pair that bends by this many tolerances, as when an elbow snaps straight, is split and recorded again.
+local SHARP, SPLIT, MOST_SPLITS = 20, 16, 2
 
-local PARTS = {
-  { path = "translation", first = 0, width = 3 },
-  { path = "rotation", first = 3, width = 4 },
-  { path = "scale", first = 7, width = 3 },
-}
-
----@class poise.bake.Take
----@field character poise.Character
----@field setup poise.Setup
----@field motion poise.Motion
----@field prop? poise.Prop
----@field hand? integer the joint that it hangs from
----@field origin number[] the character's matrix as the lap began
----@field frames integer
----@field seconds number
-local Take = {}
-Take.__index = Take
-
----One matrix as seen from another.
----@param parent number[]
----@param m number[]
----@return number[]
-local function within(parent, m)
-  local seen = {}
-  for column = 0, 12, 4 do
-    local undo = column == 12 and matrix.locate or matrix.undo
-    local v = undo(parent, { m[column + 1], m[column + 2], m[column + 3] })
-    seen[column + 1], seen[column + 2], seen[column + 3] = v[1], v[2], v[3]
-  end
-  return seen
-end
-
----@param m number[]
----@return number[] parts as `pose:get` gives them
-local function parts_of(m)
-  local x, y, z = { m[1], m[2], m[3] }, { m[5], m[6], m[7] }, { m[9], m[10], m[11] }
-  local q, sign = quat.look(z, y), vector.dot(x, vector.cross(y, z)) < 0 and -1 or 1
-  return {
-    m[13],
-    m[14],
-    m[15],
-    q[1],
-    q[2],
-    q[3],
-    q[4],
-    sign * vector.length(x),
-    vector.length(y),
-    vector.length(z),
-  }
-end
-
----Where a joint is within its parent. One past the skeleton's last joint stands for the prop.
----@param pose poise.Pose
----@param joint integer
----@return number[] parts
-function Take:parts(pose, joint)
-  local skeleton = pose.skeleton
-  if joint > skeleton.count then
-    local in_model = within({ self.character:matrix() }, { self.prop:matrix() })
-    local parts = parts_of(within({ pose:matrix(self.hand) }, in_model))
-    if not self.prop:visible() then
-      parts[8], parts[9], parts[10] = 0, 0, 0
-    end
-    return parts
-  end
-  if not self.motion.travel or skeleton:parent(joint) then return { pose:get(joint) } end
-  -- Root motion goes back into the clip, where engines look for it.
-  return parts_of(within(within({ self.character:matrix() }, self.origin), { pose:matrix(joint) }))
-end
-
----Plays the clip through, stopping just short of where it would wrap round.
----@param each? fun(frame: integer)
-function Take:lap(each)
-  local world, step = self.character.world, self.seconds * (1 - 1e-6) / math.max(self.frames, 1)
-  self.origin = { self.character:matrix() }
-  for frame = 0, self.frames do
-    if frame > 0 then world:update(step) end
-    if each then each(frame) end
-  end
-  world:update(self.seconds * 1e-6)
-end
-
----@return boolean
-function Take:is_loop()
-  local first, last = core.pose(self.setup.skeleton), core.pose(self.setup.skeleton)
-  travel.sample(first, self.motion, 0)
-  travel.sample(last, self.motion, 1)
-  for joint = 1, first.skeleton.count do
-    local gap = vector.distance({ first:position(joint) }, { last:position(joint) })
-    if gap > SEAM * self.setup.rig.height then return false end
-  end
-  return self.motion.config.loop and self.frames > 0
-end
-
----Goes back to the snapshot, and on to the start of a lap that is fit to record.
----@param start poise.Snapshot
-function Take:cue(start)
-  local world, motion = self.character.world, self.motion
-  assert(world:restore(start))
-  local time = motion.config.rate < 0 and motion.clip.duration * (1 - 1e-7) or 0
-  self.character:play(motion.name, { fade = 0, time = time })
-  world:update(0)
-  for _ = 1, self:is_loop() and math.min(math.ceil(SETTLING_SECONDS / self.seconds), MOST_LAPS) or 0 do
-    self:lap()
-  end
-end
-
----An empty track for each part of a joint.
+---An empty track for each part of a joint, or of the prop.
+---@param subject poise.bake.Subject
 ---@param joint integer
 ---@return poise.bake.Track[]
-function Take:tracks_of(joint)
-  local skeleton, idle, tracks = self.setup.skeleton, self.setup.idle, {}
-  local parent = joint > skeleton.count and self.hand or skeleton:parent(joint)
-  local unit = parent and math.max(vector.length { idle:matrix(parent) }, 1e-6) or 1
-  for i, part in ipairs(PARTS) do
-    local tolerance = TOLERANCE * (part.path == "translation" and self.setup.rig.height / unit or 1)
-    tracks[i] = { joint = joint, path = part.path, width = part.width, tolerance = tolerance, values = {} }
-  end
-  local morphs = joint <= skeleton.count and select("#", idle:morphs(joint)) or 0
-  if morphs > 0 then
-    tracks[#tracks + 1] =
-      { joint = joint, path = "weights", width = morphs, tolerance = TOLERANCE, values = {} }
+local function tracks_of(subject, joint)
+  local setup = subject.character:setup()
+  local is_prop = joint > setup.skeleton.count
+  local parent = is_prop and subject.hand or setup.skeleton:parent(joint)
+  local unit = parent and math.max(vector.length { setup.idle:matrix(parent) }, 1e-6) or 1
+  local morphs = is_prop and 0 or select("#", setup.idle:morphs(joint))
+  local tracks = {
+    { path = "translation", first = 0, width = 3, tolerance = TOLERANCE * setup.rig.height / unit },
+    { path = "rotation", first = 3, width = 4, tolerance = TOLERANCE },
+    { path = "scale", first = 7, width = 3, tolerance = TOLERANCE },
+    morphs > 0 and { path = "weights", first = 0, width = morphs, tolerance = TOLERANCE } or nil,
+  }
+  for _, track in ipairs(tracks) do
+    track.joint = joint
   end
   return tracks
 end
 
----The numbers of one track among a joint's. A rotation takes the sign that is nearer to `near`.
----@param parts number[]
----@param part integer its place in PARTS
----@param near number[]
----@param at integer where in `near` to look
----@return integer first
----@return number sign
-local function find(parts, part, near, at)
-  local first, dot = PARTS[part].first, 0
-  for i = 1, PARTS[part].path == "rotation" and near[at + 1] and 4 or 0 do
-    dot = dot + parts[first + i] * near[at + i]
+---1, or -1 for a rotation that is nearer to another when it is negated.
+---@param track poise.bake.Track
+---@param numbers number[]
+---@param other number[]
+---@param before integer how many numbers of `other` come before its rotation
+---@return number
+local function sign_toward(track, numbers, other, before)
+  local dot = 0
+  for i = 1, track.path == "rotation" and other[before + 1] and 4 or 0 do
+    dot = dot + numbers[track.first + i] * other[before + i]
   end
-  return first, dot < 0 and -1 or 1
+  return dot < 0 and -1 or 1
 end
 
----Marks the tracks in which the live pose is not the bare one.
----@param joints poise.bake.Track[][]
----@param bare poise.Pose
----@param wanted table<poise.bake.Track, boolean>
-function Take:compare(joints, bare, wanted)
-  local pose = self.character:pose()
-  for joint = 1, bare.skeleton.count do
-    local live, plain = self:parts(pose, joint), { bare:get(joint) }
-    for part, track in ipairs(joints[joint]) do
-      local a, b, first, sign = live, plain, 0, 1
-      if track.path == "weights" then
-        a, b = { pose:morphs(joint) }, { bare:morphs(joint) }
-      else
-        first, sign = find(live, part, plain, PARTS[part].first)
-      end
-      for i = first + 1, first + track.width do
-        if math.abs(sign * a[i] - b[i]) > track.tolerance then wanted[track] = true end
+---@param track poise.bake.Track
+---@param live number[]
+---@param bare number[]
+---@return boolean
+local function differs(track, live, bare)
+  local sign = sign_toward(track, live, bare, track.first)
+  for i = track.first + 1, track.first + track.width do
+    if math.abs(sign * live[i] - bare[i]) > track.tolerance then return true end
+  end
+  return false
+end
+
+---The prop's tracks, and those in which the live pose is ever other than the bare one.
+---@param take poise.bake.Take
+---@param times number[]
+---@param over_clip boolean
+---@return poise.bake.Track[]
+local function changed_tracks(take, times, over_clip)
+  local character, joints, changed, list = take.subject.character, {}, {}, {}
+  local bare = core.pose(character:setup().skeleton)
+  local count = bare.skeleton.count
+  for joint = 1, take.subject.prop and count + 1 or count do
+    joints[joint] = tracks_of(take.subject, joint)
+  end
+  take:lap(times, function(frame)
+    if frame % FRAMES_BETWEEN_LOOKS ~= 1 and frame < #times then return end
+    if over_clip then bare:sample(take.motion.clip, (select(2, character:playing()))) end
+    local pose = character:pose()
+    for joint = 1, count do
+      local live, plain = take:parts(pose, joint), { bare:get(joint) }
+      for _, track in ipairs(joints[joint]) do
+        if track.path == "weights" then
+          live, plain = { pose:morphs(joint) }, { bare:morphs(joint) }
+        end
+        changed[track] = changed[track] or differs(track, live, plain)
       end
     end
-  end
-end
-
----@param tracks poise.bake.Track[] of one joint
----@param wanted table<poise.bake.Track, boolean>
----@param pose poise.Pose
-function Take:add_key(tracks, wanted, pose)
-  local parts
-  for part, track in ipairs(tracks) do
-    if wanted[track] then
-      parts = parts or self:parts(pose, track.joint)
-      local values, numbers, first, sign = track.values, parts, 0, 1
-      if track.path == "weights" then
-        numbers = { pose:morphs(track.joint) }
-      else
-        first, sign = find(parts, part, values, #values - track.width)
-      end
-      for i = 1, track.width do
-        values[#values + 1] = sign * numbers[first + i]
-      end
+  end)
+  for joint, tracks in ipairs(joints) do
+    for _, track in ipairs(tracks) do
+      if changed[track] or joint > count then list[#list + 1] = track end
     end
   end
+  return list
 end
 
----@class poise.bake.Subject
----@field character poise.Character
----@field prop? poise.Prop
----@field hand? integer
----@field start poise.Snapshot
+---@param take poise.bake.Take
+---@param tracks poise.bake.Track[] in the order of their joints
+---@param times number[]
+local function fill(take, tracks, times)
+  for _, track in ipairs(tracks) do
+    track.times, track.values = times, {}
+  end
+  take:lap(times, function()
+    local pose, joint, parts = take.subject.character:pose(), nil, {}
+    for _, track in ipairs(tracks) do
+      if track.joint ~= joint then
+        joint, parts = track.joint, take:parts(pose, track.joint)
+      end
+      local values, numbers = track.values, track.path == "weights" and { pose:morphs(track.joint) } or parts
+      local sign = sign_toward(track, numbers, values, #values - track.width)
+      for i = track.first + 1, track.first + track.width do
+        values[#values + 1] = sign * numbers[i]
+      end
+    end
+  end)
+end
+
+---@param tracks poise.bake.Track[]
+---@param frame integer the middle of a pair
+---@return boolean
+local function is_sharp(tracks, frame)
+  for _, track in ipairs(tracks) do
+    local values, width = track.values, track.width
+    for i = (frame - 1) * width + 1, frame * width do
+      local bend = values[i] - (values[i - width] + values[i + width]) / 2
+      if math.abs(bend) > SHARP * track.tolerance then return true end
+    end
+  end
+  return false
+end
+
+---@param tracks poise.bake.Track[]
+---@param times number[]
+---@return number[] times with more of them wherever a track is sharp
+local function refine(tracks, times)
+  local finer = { 0 }
+  for frame = 2, #times, 2 do
+    local from, to, steps = times[frame - 1], times[frame + 1], is_sharp(tracks, frame) and 2 * SPLIT or 2
+    for step = 1, steps do
+      finer[#finer + 1] = from + (to - from) * step / steps
+    end
+  end
+  return finer
+end
 
 ---@param subject poise.bake.Subject
 ---@param motion poise.Motion
 ---@param over_clip boolean whether the tracks will lie over the motion's own clip, or else over the rest pose
 ---@return poise.bake.Track[] tracks the prop's, and those that differ from what they lie over
 return function(subject, motion, over_clip)
-  local character, rate = subject.character, math.abs(motion.config.rate)
-  local setup, seconds = character:setup(), rate > 0 and motion.clip.duration / rate or 0
-  local frames = math.ceil(math.min(seconds, MOST_SECONDS) * FRAMES_A_SECOND - 0.01)
-  local take = setmetatable({
-    character = character,
-    prop = subject.prop,
-    hand = subject.hand,
-    setup = setup,
-    motion = motion,
-    seconds = seconds,
-    frames = frames,
-  }, Take)
-
-  local joints, wanted, times, bare = {}, {}, {}, core.pose(setup.skeleton)
-  for joint = 1, setup.skeleton.count + (subject.prop and 1 or 0) do
-    joints[joint] = take:tracks_of(joint)
+  local rate, times = math.abs(motion.config.rate), { 0 }
+  local seconds = rate > 0 and motion.clip.duration / rate or 0
+  local frames = 2 * math.ceil(math.min(seconds, MOST_SECONDS) * PAIRS_A_SECOND - 0.01)
+  for frame = 1, frames do
+    times[frame + 1] = seconds * frame / frames
   end
-  for _, track in ipairs(joints[setup.skeleton.count + 1] or {}) do
-    wanted[track] = true
+  local take = new_take(subject, motion, times)
+  local tracks = changed_tracks(take, times, over_clip)
+  fill(take, tracks, times)
+  for _ = 1, MOST_SPLITS do
+    local finer = refine(tracks, times)
+    if #finer == #times then break end
+    times = finer
+    fill(take, tracks, times)
   end
-  take:cue(subject.start)
-  local cued = character.world:snapshot()
-  take:lap(function(frame)
-    times[frame + 1] = seconds * frame / math.max(frames, 1)
-    if frame % FRAMES_BETWEEN_LOOKS > 0 and frame < frames then return end
-    if over_clip then bare:sample(motion.clip, (select(2, character:playing()))) end
-    take:compare(joints, bare, wanted)
-  end)
-  assert(character.world:restore(cued))
-  take:lap(function()
-    local pose = character:pose()
-    for _, tracks in ipairs(joints) do
-      take:add_key(tracks, wanted, pose)
-    end
-  end)
-
-  local recorded = {}
-  for _, tracks in ipairs(joints) do
-    for _, track in ipairs(tracks) do
-      track.times = times
-      if wanted[track] then recorded[#recorded + 1] = track end
-    end
-  end
-  return recorded
+  return tracks
 end

@@ -6,6 +6,7 @@ local NEAR_ROTATIONS = 0.995
 ---@class poise.bake.Track
 ---@field joint integer
 ---@field path "translation"|"rotation"|"scale"|"weights"
+---@field first integer how many of the joint's numbers come before its own
 ---@field width integer
 ---@field tolerance number for each of its numbers
 ---@field times number[]
