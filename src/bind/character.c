@@ -39,7 +39,9 @@ static int place(lua_State *L) {
 /* A gap in its clock makes every step that has a memory start afresh. */
 static int teleport(lua_State *L) {
   place(L);
-  changing(L)->state->clock += 1;
+  poise_character *character = changing(L)->state;
+  character->clock += 1;
+  character->posed_at += 1;
   return 0;
 }
 

@@ -15,6 +15,7 @@ size_t poise_character_size(const poise_setup *setup) {
 
 void poise_character_reset(poise_character *character, const poise_setup *setup) {
   character->placement = TRANSFORM_IDENTITY;
+  character->staged = true;
   for (int hand = 0; hand < HAND_COUNT; hand++) character->props[hand] = NO_PROP;
   poise_player_cue(&character->player, &setup->repertoire, (poise_cue){.motion = setup->idle, .rate = 1});
   memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
@@ -43,6 +44,7 @@ bool poise_character_carry(poise_character *character, const poise_setup *setup,
     return true;
   }
   memcpy(character, old, sizeof *old);
+  character->staged = true;
   memcpy(character->values, setup->reset, setup->value_count * sizeof(float));
   carry_pieces(character->values, setup, old->values, old_setup);
   poise_character_carry_players(character, setup, old_setup);

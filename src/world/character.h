@@ -14,6 +14,7 @@ typedef struct poise_character {
   int props[HAND_COUNT];        /* indices into the world's, or NO_PROP */
   poise_scaling scaling;        /* of the model transforms as they stand */
   bool tweening, overridden;
+  bool staged; /* some stage may be engaged; if none is, only a tween can change that */
   poise_player player;
   /* Then come its model transforms, in rows, and its morph weights. */
   _Alignas(POISE_ALIGNMENT) float values[];

@@ -50,7 +50,9 @@ static bool apply_overrides(float *values, const poise_setup *setup) {
   return any;
 }
 
-static void run_stages(const poise_setup *setup, poise_run *run) {
+/* Returns whether any was engaged. */
+static bool run_stages(const poise_setup *setup, poise_run *run) {
+  bool any = false;
   for (int hand = 0; hand < HAND_COUNT; hand++) {
     const poise_hand *arm = &setup->hands[hand];
     if (arm->joint != NO_SLOT && hand_is_virtual(arm))
@@ -59,15 +61,17 @@ static void run_stages(const poise_setup *setup, poise_run *run) {
   for (const poise_stage *stage = setup->stages; stage < setup->stages + setup->stage_count; stage++) {
     float engaged = run->values[stage->engaged];
     if (engaged <= 0) continue;
+    any = true;
     run->weight = smoothstep(0, 1, engaged) * clamp(run->values[stage->weight], 0, 1);
     for (const poise_step *step = stage->steps; step < stage->steps + stage->step_count; step++)
       step->kind->run(step->data, run);
   }
+  return any;
 }
 
 bool poise_character_advance(poise_character *character, const poise_setup *setup, double dt) {
   if (character->tweening) {
-    character->overridden = true;
+    character->overridden = character->staged = true;
     character->tweening =
         advance_tweens(character->values + setup->first_control, setup->control_count, (float)dt);
   }
@@ -99,21 +103,25 @@ bool poise_character_work_out(poise_character *character, const poise_setup *set
     poise_inertia_apply(inertia, skeleton, dt, &pose);
   }
 
-  poise_run run = {
-      .posing = posing_begin(skeleton, &pose, setup->root, workspace->cache),
-      .spare = &spare,
-      .values = values,
-      .repertoire = repertoire,
-      .hands = setup->hands,
-      .placement = &character->placement,
-      .clock = character->clock,
-      .dt = dt,
-      .host = workspace->host,
-  };
-  run_stages(setup, &run);
+  bool news = false;
+  if (character->staged) {
+    poise_run run = {
+        .posing = posing_begin(skeleton, &pose, setup->root, workspace->cache),
+        .spare = &spare,
+        .values = values,
+        .repertoire = repertoire,
+        .hands = setup->hands,
+        .placement = &character->placement,
+        .clock = character->clock,
+        .dt = dt,
+        .host = workspace->host,
+    };
+    character->staged = run_stages(setup, &run);
+    news = run.news;
+  }
 
   poise_model_from_local(skeleton, &pose, &model);
   character->scaling = model.scaling;
   if (skeleton->morph_count) memcpy(model.morphs, pose.morphs, skeleton->morph_count * sizeof(float));
-  return run.news;
+  return news;
 }
