@@ -21,7 +21,7 @@ build = {
   build_command = [[
     rm -rf build/rock &&
     meson setup build/rock --prefix="$(PREFIX)" -Dlibraries=false -Dlua_include="$(LUA_INCDIR)" \
-      -Dlua_dir="$(LUADIR)" -Dmodule_dir="$(LIBDIR)" &&
+      -Dlua_dir="$(LUADIR)" -Dmodule_dir="$(LIBDIR)" $POISE_OPTIONS &&
     meson compile -C build/rock]],
   install_command = "meson install -C build/rock --quiet",
   copy_directories = { "docs" },

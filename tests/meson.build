@@ -23,4 +23,10 @@ foreach name : [
   )
 endforeach
 
+test('states', executable('states_test', 'unit/states_test.c', dependencies: [test_support, cmocka, bind, lua]),
+  env: {'LUA_PATH': 'lua/?.lua;lua/?/init.lua'},
+  workdir: meson.project_source_root(),
+  timeout: 300,
+)
+
 subdir('bench')

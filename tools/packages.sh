@@ -32,6 +32,10 @@ declare -A PRESENT=(
   [lua-check]='command -v luacheck'
   [love]='command -v love'
   [zip]='command -v zip'
+  [git]='command -v git'
+  [ccache]='command -v ccache'
+  [luarocks]='command -v luarocks'
+  [gcc-mingw-w64-x86-64-win32]='command -v x86_64-w64-mingw32-gcc'
   [npm]='command -v npm'
 )
 

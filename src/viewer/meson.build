@@ -19,12 +19,12 @@ if not wanted.disabled() and add_languages('cpp', required: wanted, native: fals
       'widgets.cpp',
     ),
     dependencies: viewer_dependencies,
-    gnu_symbol_visibility: 'inlineshidden',
+    gnu_symbol_visibility: 'hidden',
     link_args: cc.get_supported_link_arguments(
       # OpenGL drivers keep memory and threads that do not survive being unloaded.
       '-Wl,-z,nodelete',
       # A game may have a Dear ImGui of its own.
-      '-Wl,--exclude-libs,ALL',
+      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     ),
     name_prefix: '',
     install: true,

@@ -26,12 +26,13 @@ function shell.poise(...)
 end
 
 -- Runs its arguments with a display of their own, which Xvfb names once it is ready.
+-- The file $SCREEN ends with its pixels.
 local WITH_DISPLAY = [[
 mkfifo "$0/display"
-env -u LD_PRELOAD Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$0/display" 2>/dev/null &
+env -u LD_PRELOAD Xvfb -displayfd 3 -screen 0 1280x720x24 -fbdir "$0" -nolisten tcp 3>"$0/display" 2>/dev/null &
 trap "kill $!" EXIT
 read -r number <"$0/display"
-DISPLAY=:$number "$@"
+DISPLAY=:$number SCREEN=$0/Xvfb_screen0 "$@"
 ]]
 
 function shell.with_display(words)

@@ -3,7 +3,7 @@ local core = require "poise.core"
 ---The demo's scripts, which are installed within the package, and lie at the top of a checkout.
 ---@return string
 local function demo_folder()
-  local home = assert(package.searchpath("poise.cli.play", package.path)):gsub("cli[/\\]play%.lua$", "")
+  local home = debug.getinfo(1, "S").source:match("^@(.*)cli[/\\]play%.lua$") or ""
   return core.real_path(home .. "demo") or core.real_path(home .. "../../scripts") or home .. "demo"
 end
 

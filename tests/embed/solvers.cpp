@@ -1,0 +1,2 @@
+// The headers serve C++ as they are.
+#include "solvers.c"

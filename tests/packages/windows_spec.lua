@@ -1,0 +1,38 @@
+-- The module's libraries are not packaged for MinGW, so it can be compiled for Windows but not linked.
+local shell = require "support.shell"
+local support = require "support"
+
+local function sh(code, ...)
+  local status, output, errors = shell.run { "bash", "-ec", code, "bash", ... }
+  assert.equal(0, status, output .. errors)
+  return output
+end
+
+describe("the module's sources", function()
+  it("compile for Windows with no warning, and lack only Lua, cJSON and meshoptimizer to link", function()
+    local output = sh(
+      [[
+      root=$PWD && cd "$1" && mkdir include
+      # Only the libraries' own headers: beside them lie those of this system's C library.
+      ln -s /usr/include/{cglm,cjson/cJSON.h,meshoptimizer.h} /usr/include/lua5.4/*.h include
+      export COMPILE="x86_64-w64-mingw32-gcc -std=c11 -Wall -Wextra -Wshadow -Wvla -Werror -DPOISE_BUILDING
+        -isystem include -Isrc -Isrc/include -c"
+      ln -s "$root/src" src
+      {
+        find src/ -name '*.c' ! -path 'src/viewer/*' -printf '%p -DKERNEL_SUFFIX=baseline\n'
+        find src/kernels/ -name '*.c' -printf '%p -DKERNEL_SUFFIX=avx2 -mavx2\n'
+      } | awk '{ print $0, "-o", NR ".o" }' | xargs -P "$(nproc)" -L 1 $COMPILE
+      LC_ALL=C x86_64-w64-mingw32-gcc -shared *.o 2>&1 | grep -oP "undefined reference to .\K\w+" | sort -u]],
+      support.folder()
+    )
+    support.mentions(output, "lua_pushnumber")
+    for name in output:gmatch("%S+") do
+      assert.truthy(name:find("^luaL?_") or name:find("^cJSON_") or name:find("^meshopt_"), name)
+    end
+  end)
+
+  it("include the operating system's headers in one file", function()
+    local portable = "poise/|cglm/|lua|lauxlib|cJSON|meshoptimizer|immintrin|std|string|math|float|limits"
+    assert.equal("src/base/system.c\n", sh('grep -rlP --exclude-dir=viewer "#include <(?!$1)" src', portable))
+  end)
+end)
