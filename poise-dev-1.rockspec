@@ -23,6 +23,9 @@ build = {
     meson setup build/rock --prefix="$(PREFIX)" -Dlibraries=false -Dlua_include="$(LUA_INCDIR)" \
       -Dlua_dir="$(LUADIR)" -Dmodule_dir="$(LIBDIR)" $POISE_OPTIONS &&
     meson compile -C build/rock]],
-  install_command = "meson install -C build/rock --quiet",
+  -- With --pack-binary-rock, LuaRocks names one folder here and packs another, so the rock would be empty.
+  install_command = [[
+    if [ -d "$(PREFIX)" ] && [ ! -e "$(PREFIX)/rock_manifest" ]; then meson install -C build/rock --quiet
+    else echo "To pack poise, run 'luarocks make' and then 'luarocks pack poise'." >&2; exit 1; fi]],
   copy_directories = { "docs" },
 }

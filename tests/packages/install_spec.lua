@@ -11,7 +11,7 @@ local has_viewer = not os.getenv("NO_VIEWER")
 local PRELUDE = [[
 unset LUA_PATH LUA_CPATH
 export WORK=$PWD POISE_OPTIONS="${CI:+-Dwerror=true} ${NO_VIEWER:+-Dviewer=disabled}"
-rocks() { LUAROCKS_CONFIG=$WORK/luarocks.lua luarocks --lua-version 5.4 "$@"; }
+rocks() { LUAROCKS_CONFIG=$WORK/luarocks.lua luarocks --lua-version 5.4 "$@" CC="ccache cc"; }
 ]]
 
 -- Runs shell code in the work folder, where nothing points at the checkout, and returns what it prints.
@@ -183,7 +183,8 @@ describe("poise, with its sources gone,", function()
     lazy_setup(function()
       sh [[
         git clone -q poise.git packing
-        (cd packing; rocks --tree ../packer make --pack-binary-rock; mv *.rock ..)
+        (cd packing; rocks --tree ../packer make)
+        rocks --tree packer pack poise
         rm -rf packing packer
         rocks --tree packed install poise-*.rock]]
     end)
@@ -195,8 +196,8 @@ describe("poise, with its sources gone,", function()
     lazy_setup(function()
       sh [[
         git clone -q poise.git source/poise
-        rocks new_version source/poise/poise-dev-1.rockspec dev git+file://$WORK/source/poise
-        rocks --tree cloned install poise-dev-2.rockspec
+        sed "s|/path/to|$WORK/source|" source/poise/poise-dev-1.rockspec >poise-dev-1.rockspec
+        rocks --tree cloned install poise-dev-1.rockspec
         rm -rf source]]
     end)
 
