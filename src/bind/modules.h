@@ -5,36 +5,36 @@
 #include "bind/compat.h"
 
 #define BIND_MODULES(X)                                                                                      \
-  X(aim) \
-  X(bezier) \
-  X(chain) \
-  X(character) \
-  X(clip) \
-  X(draft) \
-  X(field) \
-  X(folder) \
-  X(gltf) \
-  X(guard) \
-  X(mask) \
-  X(material) \
-  X(math) \
-  X(memo) \
-  X(mesh) \
-  X(mesh_def) \
-  X(model) \
-  X(nearest) \
-  X(path) \
-  X(playing) \
-  X(pose) \
-  X(prop) \
-  X(reader) \
-  X(ribbon) \
-  X(setup) \
-  X(skeleton) \
-  X(step) \
-  X(style) \
-  X(two_bone) \
-  X(vertices) \
+  X(aim)                                                                                                     \
+  X(bezier)                                                                                                  \
+  X(chain)                                                                                                   \
+  X(character)                                                                                               \
+  X(clip)                                                                                                    \
+  X(draft)                                                                                                   \
+  X(field)                                                                                                   \
+  X(folder)                                                                                                  \
+  X(gltf)                                                                                                    \
+  X(guard)                                                                                                   \
+  X(mask)                                                                                                    \
+  X(material)                                                                                                \
+  X(math)                                                                                                    \
+  X(memo)                                                                                                    \
+  X(mesh)                                                                                                    \
+  X(mesh_def)                                                                                                \
+  X(model)                                                                                                   \
+  X(nearest)                                                                                                 \
+  X(path)                                                                                                    \
+  X(playing)                                                                                                 \
+  X(pose)                                                                                                    \
+  X(prop)                                                                                                    \
+  X(reader)                                                                                                  \
+  X(ribbon)                                                                                                  \
+  X(setup)                                                                                                   \
+  X(skeleton)                                                                                                \
+  X(step)                                                                                                    \
+  X(style)                                                                                                   \
+  X(two_bone)                                                                                                \
+  X(vertices)                                                                                                \
   X(world)
 
 #define BIND_DECLARE(name) void bind_open_##name(lua_State *L);

@@ -124,6 +124,25 @@ describe("playing", function()
     assert.same({ "slide", 0.5 }, { character:playing() })
   end)
 
+  it("takes an alias and its clip's own name for one clip", function()
+    local world, character = doll.spawn('clips = { glide = "slide" },')
+    character:play("glide", { fade = 0 })
+    world:update(0.25)
+    character:play("slide")
+    world:update(0.125)
+    assert.same({ "slide", 0.375 }, { character:playing() })
+    near({ 0.375 }, { hips_x(character) })
+  end)
+
+  it("says when a dot was typed for a colon", function()
+    local world, character = doll.spawn()
+    for _, method in ipairs { character.play, character.position, world.update, world:prop("teacup").position } do
+      support.raises(function()
+        method("slide")
+      end, "character_spec.lua", "with a colon")
+    end
+  end)
+
   it("names a wrong clip or option at the caller's line", function()
     local world, character = doll.spawn()
     support.raises(function()

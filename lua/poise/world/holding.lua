@@ -26,13 +26,14 @@ local function check_arm(setup, side)
   if not setup.hands[side] then error(("%s: %s"):format(setup.file, setup.rig.doubts[side .. "_arm"]), 3) end
 end
 
----The hand that the setup gives for a hold, or else for tea.
+---The hand that the setup gives for a hold, or else for tea; of a character with one arm, that one.
 ---@param setup poise.Setup
 ---@param carry string
 ---@return string
 local function usual_hand(setup, carry)
   local config = setup.config
-  return config.holds[carry] and config.holds[carry].hand or config.tea.hand
+  local side = config.holds[carry] and config.holds[carry].hand or config.tea.hand
+  return not setup.hands[side] and setup.hands[support.OTHER[side]] and support.OTHER[side] or side
 end
 
 ---Takes a prop from wherever it is, or makes one in the hand. What that hand held before stays put.
@@ -84,7 +85,7 @@ end
 ---The hand of most interest: one that is reaching for a target, or else one that is not empty.
 ---@return string
 function Character:busy_hand()
-  local side = self:setup().config.tea.hand
+  local side = usual_hand(self:setup(), "tea")
   local other = support.OTHER[side]
   local hold, other_hold = hands.hold_in(self, side), hands.hold_in(self, other)
   return other_hold and (not hold or other_hold.names.target and not hold.names.target) and other or side

@@ -216,4 +216,8 @@ function World:clear()
   end
 end
 
+arguments.require_self(World, "world")
+arguments.require_self(Character, "character")
+arguments.require_self(Prop, "prop")
+
 return { open = open, World = World }
