@@ -1,0 +1,48 @@
+local doll = require "support.doll"
+local poise = require "poise"
+local quat = require "poise.quat"
+local support = require "support"
+local vector = require "poise.vector"
+
+local MODELS = {
+  "kaykit-knight/Knight.glb",
+  "quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+  "gdquest-mannequiny/mannequiny-0.3.0.glb",
+  "godot-robot/player.glb",
+  "robot-expressive/RobotExpressive.glb",
+  "kenney-soldier/character-soldier.glb",
+}
+
+local SETUP =
+  [[return { model = %q, feet = { plant = true }, inertia = true, look = { half_life = 0, pitch = 85 },
+  clips = { move = { blend = "pace", { "idle", 0 }, { "run", 1 } } } }]]
+
+for _, model in ipairs(MODELS) do
+  support.it_with_data(model .. " runs over a slope with level tea, looking at a target", function()
+    local file = SETUP:format(support.data("characters/" .. model))
+    local world = assert(poise.world(support.folder { ["characters/it.lua"] = file }))
+    local planted, level = world:spawn("it"), world:spawn("it")
+    local setup, head, foot = planted:setup(), planted:joint("head"), planted:setup().roles.left_foot
+    local forward = quat.rotate(quat.inverse { planted:rotation(head) }, { 0, 0, 1 })
+    local target = vector.scale({ 1, 1, 3 }, setup.rig.height)
+    world:set_ground(function(x, z)
+      return 0.15 * x - 0.25 * z
+    end)
+    level:set("feet.weight", 0)
+    planted:hold("teacup", { fade = 0 })
+    planted:look_at(target[1], target[2], target[3], 0)
+    for _, character in ipairs { planted, level } do
+      character:play("move")
+      character:set("pace", 1, 1)
+    end
+    doll.run(world, 2, function()
+      assert.is_true(planted:measure() < 1, "the cup tilts")
+      local line = vector.unit(vector.sub(target, { planted:position(head) }))
+      support.near(line, quat.rotate({ planted:rotation(head) }, forward), 2e-3, "gaze")
+      if not foot then return end
+      local x, y, z = planted:position(foot)
+      local lift, leg = select(2, level:position(foot)), setup.rig.legs.left.length
+      support.near({ lift }, { y - world:height(x, z) }, 0.02 * leg, "ankle")
+    end, 30)
+  end)
+end
