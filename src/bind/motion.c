@@ -125,6 +125,7 @@ static const poise_space *read_space(lua_State *L, poise_setup *setup) {
 
 void bind_read_motion(lua_State *L, poise_setup *setup, void *item) {
   static const poise_step_field fields[] = {
+      STEP_FIELD(poise_motion, original, FIELD_INDEX),
       STEP_FIELD(poise_motion, next, FIELD_INDEX, WHEN_ABSENT(NO_MOTION)),
       STEP_FIELD(poise_motion, next_fade, FIELD_FLOATS, 1),
       {0},

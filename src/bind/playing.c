@@ -20,7 +20,7 @@ static int play(lua_State *L) {
   poise_cue cue = {.motion = bind_integer(L, 3, "motion", 1, repertoire->count) - 1,
                    .fade = bind_float(L, 4, "fade"),
                    .restart = lua_toboolean(L, 6)};
-  bool same = player->count > 0 && cue.motion == player->playing[0].motion && !cue.restart;
+  bool same = player_continues(player, repertoire, cue);
   cue.rate = bind_float_or(L, 5, "rate", same ? player->playing[0].rate : 1);
   bool seeks = !lua_isnoneornil(L, 7);
   double time = seeks ? bind_number(L, 7, "time") : 0;

@@ -20,6 +20,7 @@ typedef struct poise_event {
 
 typedef struct poise_motion {
   const char *name;
+  int original; /* the first motion that differs from this one only in name */
   const poise_clip *clip;
   float duration, rate; /* a blend space's time is its phase, so its duration is 1 */
   bool loop;

@@ -16,7 +16,8 @@ static void finish_fade(poise_player *player) {
 
 void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, poise_cue cue) {
   poise_playing *current = &player->playing[0];
-  if (player->count > 0 && current->motion == cue.motion && !cue.restart) {
+  if (player_continues(player, repertoire, cue)) {
+    current->motion = cue.motion;
     current->rate = cue.rate;
     return;
   }

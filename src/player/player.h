@@ -29,6 +29,14 @@ typedef struct poise_cue {
   bool restart;     /* without it, cueing the current motion changes only its rate */
 } poise_cue;
 
+/* Whether a cue is for what is playing already, under any of its names. */
+static inline bool player_continues(const poise_player *player, const poise_repertoire *repertoire,
+                                    poise_cue cue) {
+  const poise_motion *motions = repertoire->motions;
+  return player->count > 0 && !cue.restart &&
+         motions[player->playing[0].motion].original == motions[cue.motion].original;
+}
+
 /* A zeroed player cuts to its first cue. */
 void poise_player_cue(poise_player *player, const poise_repertoire *repertoire, poise_cue cue);
 

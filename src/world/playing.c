@@ -5,7 +5,7 @@ void poise_character_play(poise_character *character, const poise_setup *setup,
   const poise_repertoire *repertoire = &setup->repertoire;
   poise_player *player = &character->player, before = *player;
   poise_inertia *inertia = character_inertia(character, setup);
-  bool changes = cue.restart || cue.motion != player->playing[0].motion;
+  bool changes = !player_continues(player, repertoire, cue);
   float seconds = cue.fade;
   if (inertia) cue.fade = 0;
   poise_player_cue(player, repertoire, cue);

@@ -57,9 +57,11 @@ end
 ---@param entry string? the key in `clips` that the settings are written under
 ---@return poise.Motion
 local function add(setup, name, clip, config, entry)
-  table.insert(setup.motions, { name = name, clip = clip, config = config, entry = entry, own = {} })
-  setup.motion_at[name] = #setup.motions
-  return setup.motions[#setup.motions]
+  local number = #setup.motions + 1
+  setup.motions[number] =
+    { name = name, clip = clip, config = config, entry = entry, own = {}, original = number }
+  setup.motion_at[name] = number
+  return setup.motions[number]
 end
 
 ---A copy, since the script's own table is compared with the next version's.
@@ -138,13 +140,16 @@ function clips.compile(setup)
   setup.motions, setup.motion_at, setup.events = {}, {}, { finished = true }
   local entries, blends = add_entries(setup, guessed)
 
+  local originals = {}
   -- A clip that just one entry names has that entry's settings under its other names too.
   ---@param name string
   ---@param clip poise.Clip
   local function add_unlisted(name, clip)
     local entry = entries[clip] or nil
     if not setup.motion_at[name] and not (setup.config.clips[name] or plain).blend then
-      add(setup, name, clip, entry and entry_of(setup, entry) or plain, entry)
+      local motion = add(setup, name, clip, entry and entry_of(setup, entry) or plain, entry)
+      originals[clip] = originals[clip] or setup.motion_at[entry or name]
+      motion.original = originals[clip]
     end
   end
   for i, clip in ipairs(model.clips) do

@@ -12,6 +12,7 @@ local motions = {}
 ---@field config table its entry in the setup's `clips`; for tunable numbers, use `Setup:written`
 ---@field entry? string the key of that entry, if there is one
 ---@field own poise.Own[] parameters that differ from the setup's
+---@field original integer the first motion that differs from it only in name
 ---@field space? poise.Space
 ---@field events? { time: number, name: string }[] by time
 ---@field next? integer the motion that follows it
@@ -61,6 +62,7 @@ end
 ---@return table
 function motions.compile(motion, config)
   local compiled = compile_clip(config, motion)
+  compiled.original = motion.original
   compiled.next = motion.next and motion.next - 1
   compiled.next_fade = motion.next and motion.config.next.fade or 0
   if not motion.space then return compiled end
