@@ -48,7 +48,7 @@ local function read_axes(setup, config, path)
       { value = parameter(setup, name, schema.below(path, "blend")), low = math.huge, high = -math.huge }
   end
   for i, point in ipairs(config) do
-    if type(point) ~= "table" or #point ~= #axes + 1 then
+    if type(point) ~= "table" or not (point[1] and point[2]) or (point[3] ~= nil) ~= (#axes == 2) then
       local shape = ("expected { clip, %s }"):format(table.concat(names, ", "))
       return setup:report(schema.below(path, i), shape)
     end
