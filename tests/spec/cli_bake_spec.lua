@@ -148,7 +148,8 @@ describe("poise bake", function()
   it("keeps root motion in the clip, and plays a negative rate backward", function()
     local folder =
       doll.folder 'clips = { go = { "slide", root_motion = true }, back = { "slide", rate = -2 } }'
-    local _, baked = bake(folder, "doll", "--clip", "go", "--clip", "back")
+    local _, baked = bake(folder, "doll", "--clip", "go", "--clip", "back", "--clip", "idle")
+    assert.near(1, baked:clip("idle").duration, 1e-6)
     local pose = poise.pose(baked.skeleton)
     support.near({ 0.75, 1, 0 }, { pose:sample(baked:clip "go", 0.75):position "hips" }, 1e-3)
     support.near({ 0.8, 1, 0 }, { pose:sample(baked:clip "back", 0.1):position "hips" }, 1e-3)

@@ -140,12 +140,6 @@ function Document.read(path)
   return self
 end
 
----The nodes at the top of the scene that an engine shows.
----@return integer[]
-function Document:tops()
-  return schema.at(self.root, { "scenes", (self.root.scene or 0) + 1, "nodes" }) or {}
-end
-
 ---@param parent integer
 ---@param child integer
 function Document:link(parent, child)

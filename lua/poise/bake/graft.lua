@@ -64,10 +64,25 @@ local function unite(document, list, names)
 end
 
 ---@param document poise.bake.Document
+---@param parent integer
+---@param first integer the nodes from this one on are the new ones
+local function adopt_orphans(document, parent, first)
+  local nodes, is_child = document.root.nodes, {}
+  for index = first, #nodes - 1 do
+    for _, child in ipairs(nodes[index + 1].children or {}) do
+      is_child[child] = true
+    end
+  end
+  for index = first, #nodes - 1 do
+    if not is_child[index] then document:link(parent, index) end
+  end
+end
+
+---@param document poise.bake.Document
 ---@param scion poise.bake.Document used up by this
----@return integer[] tops its topmost nodes, as they are numbered now
-return function(document, scion)
-  local root, before, tops = scion.root, {}, {}
+---@param parent integer the node that they go under
+return function(document, scion, parent)
+  local root, before = scion.root, {}
   leave_behind(root)
   document:adopt_buffers(root, function(_, place)
     return place == 1 and table.concat(scion.chunks) or nil
@@ -85,8 +100,5 @@ return function(document, scion)
   end
   unite(document, "extensionsUsed", root.extensionsUsed)
   unite(document, "extensionsRequired", root.extensionsRequired)
-  for i, node in ipairs(scion:tops()) do
-    tops[i] = node + before.nodes
-  end
-  return tops
+  adopt_orphans(document, parent, before.nodes)
 end

@@ -43,9 +43,7 @@ local function hang(document, prop, hand)
   if not model then return node end
   local scion, message = document_of(model, model.meshes)
   if not scion then return nil, message end
-  for _, top in ipairs(graft(document, scion)) do
-    document:link(node, top)
-  end
+  graft(document, scion, node)
   return node
 end
 
@@ -102,13 +100,14 @@ local function animation_of(job, motion)
     end
     recorded[track.path .. node] = true
   end
-  for _, channel in ipairs(source and source.channels or {}) do
+  if not source then return animation end
+  for _, channel in ipairs(source.channels) do
     local target = channel.target
     if not target.node or not recorded[target.path .. target.node] and can_animate(job, target) then
       add_channel(animation, target, source.samplers[channel.sampler + 1])
     end
   end
-  return source and schema.with(source, animation) or animation
+  return schema.with(source, animation)
 end
 
 ---@param character poise.Character as it is to be at the start of every clip

@@ -91,7 +91,8 @@ local function changed_tracks(take, times, over_clip)
       if changed[track] or joint > count then list[#list + 1] = track end
     end
   end
-  return list
+  -- A clip in which nothing moves still needs keys, to have a length.
+  return (list[1] or over_clip) and list or { joints[1][1] }
 end
 
 ---@param take poise.bake.Take

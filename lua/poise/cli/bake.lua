@@ -84,6 +84,7 @@ function command.run(args)
     or unknown(props, args.hold, "prop")
     or args.hold and survey.handicap(setup, props[args.hold])
     or is_read_by(world, args.out) and args.out .. ": the scripts use that file, so give --out another name"
+    or nil
   if message then return nil, message end
   local motions, glb
   motions, message = choose(setup, args.clip)
