@@ -74,7 +74,7 @@ local function entry_of(setup, name)
 end
 
 ---@param setup poise.Setup
----@param guessed table<string, string>
+---@param guessed table
 ---@return table<poise.Clip, string|false> entries the only one that names each clip
 ---@return string[] blends the entries that are blend spaces, which it leaves out
 local function add_entries(setup, guessed)
@@ -104,7 +104,7 @@ end
 
 ---@param setup poise.Setup
 ---@param name string
----@param guessed table<string, string>
+---@param guessed table
 ---@param plain table the settings of a clip that has no entry
 local function add_space(setup, name, guessed, plain)
   local config = entry_of(setup, name)
@@ -112,6 +112,7 @@ local function add_space(setup, name, guessed, plain)
   ---@param path poise.KeyPath
   ---@return poise.Motion?
   local function find(wanted, path)
+    ---@type poise.Motion?
     local motion = setup.motions[setup.motion_at[wanted]]
     if motion and motion.space then motion = nil end
     if motion and (motion.config.root_motion or not config.root_motion) then return motion end

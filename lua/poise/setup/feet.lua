@@ -77,7 +77,10 @@ function feature.compile(setup)
   local config, rig, legs = setup.config.feet, setup.rig, {}
   if not config.plant then return end
   local doubt = rig.doubts.hips or rig.doubts.right_leg or rig.doubts.left_leg
-  if doubt then return setup:report({ "feet", "plant" }, doubt) end
+  if doubt then
+    setup:report({ "feet", "plant" }, doubt)
+    return
+  end
   for i, leg in ipairs { rig.legs.right, rig.legs.left } do
     legs[i] =
       { thigh = leg.thigh, shin = leg.shin, tip = leg.foot or leg.shin or leg.thigh, ankle = leg.ankle }

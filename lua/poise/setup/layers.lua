@@ -71,7 +71,10 @@ end
 local function add_layer(setup, config, path)
   local program, name = setup.program, config[1]
   local mask = read_mask(setup, config.mask, schema.below(path, "mask"))
-  if setup.layer_at[name] then return setup:report(path, ('there is a layer "%s" already'):format(name)) end
+  if setup.layer_at[name] then
+    setup:report(path, ('there is a layer "%s" already'):format(name))
+    return
+  end
   local key = "layers." .. name
   local state, weight = program:output(key, core.player.layer_size), program:parameter { config.weight }
   table.insert(setup.header.layers, { state = state })

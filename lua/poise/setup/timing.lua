@@ -76,8 +76,11 @@ local function read_root_motion(setup, motion, report)
   if given ~= true then
     joint, message = setup.skeleton:joint(given)
   end
-  if message then return report(message, "root_motion") end
-  motion.travel = travel.measure(setup, motion.clip, joint)
+  if message then
+    report(message, "root_motion")
+  else
+    motion.travel = travel.measure(setup, motion.clip, joint)
+  end
 end
 
 ---Sets a motion's `events`, `next` and `travel`, once all motions have their names.
