@@ -50,18 +50,29 @@ VIEWER_PACKAGES=(g++ libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libwebp-d
 has_header() { echo "#include <$1>" | cc -E -; }
 has_rock() { lua5.4 -e "require '$1'"; }
 
+# Two commands at once must take turns to install.
+in_turn() {
+  mkdir -p "$ROOT/build"
+  (flock 8 && "$@") 8>"$ROOT/build/install.lock"
+}
+
+install_packages() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "$@" >&2 </dev/null
+}
+
 need() {
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     ${PRESENT[$package]:-dpkg -s $package} >/dev/null 2>&1 || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null || fail "install your system's versions of these Debian packages: ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo)
   say "installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+  in_turn install_packages "${missing[@]}"
 }
 
 # Tools that Debian lacks go into the build folder.
@@ -70,19 +81,19 @@ PATH=$PATH:$ROOT/build/tools/node_modules/.bin:$ROOT/build/tools/conda/bin
 need_stylua() {
   command -v stylua >/dev/null && return
   need npm
-  npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
+  in_turn npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
 }
 
 need_validator() {
   export NODE_PATH=$ROOT/build/tools/node_modules
   [[ -d $NODE_PATH/gltf-validator ]] && return
   need npm
-  npm install --silent --prefix "$ROOT/build/tools" gltf-validator@2.0.0-dev.3.10 >&2
+  in_turn npm install --silent --prefix "$ROOT/build/tools" gltf-validator@2.0.0-dev.3.10 >&2
 }
 
 # Fails when there is no way to get it.
 need_language_server() {
   command -v lua-language-server >/dev/null && return
   command -v micromamba >/dev/null &&
-    micromamba create -q -y -p "$ROOT/build/tools/conda" -c conda-forge lua-language-server >&2
+    in_turn micromamba create -q -y -p "$ROOT/build/tools/conda" -c conda-forge lua-language-server >&2
 }
