@@ -2,7 +2,7 @@ local core = require "poise.core"
 
 require("poise.compat").interpret_own_modules()
 
----Procedural animation for games. docs/lua.md is the reference.
+---Procedural animation for games. README.md lists the manual's pages.
 ---@class poise
 local poise = {
   load = require("poise.model").load,

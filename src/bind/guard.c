@@ -3,15 +3,23 @@
 #include "bind/bind.h"
 #include "bind/modules.h"
 
+#include <math.h>
+
 enum { INSTRUCTIONS_A_TICK = 1000 };
 
 typedef struct guard {
   lua_Alloc allocate; /* the one that it stands in for */
   void *user;
   double instructions, bytes; /* left */
+  double budget;              /* of bytes */
   size_t refused;             /* the request that did not fit, until a collection lets it through */
   const char *verdict;
 } guard;
+
+/* The collector also frees what the host left lying about, and that must not raise the budget. */
+static void spend(guard *limits, double bytes) {
+  limits->bytes = fmin(limits->bytes - bytes, limits->budget);
+}
 
 static void *allocate_within(void *user, void *memory, size_t old_size, size_t size) {
   guard *limits = user;
@@ -21,7 +29,7 @@ static void *allocate_within(void *user, void *memory, size_t old_size, size_t s
     return NULL;
   }
   void *moved = limits->allocate(limits->user, memory, old_size, size);
-  if (moved || size == 0) limits->bytes -= growth;
+  if (moved || size == 0) spend(limits, growth);
   if (size == limits->refused) limits->refused = 0;
   return moved;
 }
@@ -34,7 +42,7 @@ static guard *guard_of(lua_State *L) {
 void bind_charge(lua_State *L, double bytes) {
   guard *limits = guard_of(L);
   if (!limits) return;
-  limits->bytes -= bytes;
+  spend(limits, bytes);
   if (bytes > 0 && limits->bytes < 0) lua_gc(L, LUA_GCCOLLECT, 0);
   if (bytes > 0 && limits->bytes < 0) bind_raise(L, "not enough memory");
 }
@@ -63,6 +71,7 @@ static void tick(lua_State *L, lua_Debug *event) {
 /* core.guard(instructions, bytes, function, ...): as pcall. */
 static int call_guarded(lua_State *L) {
   guard limits = {.instructions = luaL_checknumber(L, 1), .bytes = luaL_checknumber(L, 2)};
+  limits.budget = limits.bytes;
   luaL_checkany(L, 3);
   lua_Hook hook = lua_gethook(L);
   int mask = lua_gethookmask(L), count = lua_gethookcount(L);

@@ -11,7 +11,7 @@ foreach name, parts : libraries
     link_whole: parts[0],
     dependencies: core_dependencies,
     # Lua's symbols come from the host, which may have compiled Lua in.
-    override_options: ['b_lundef=' + (name == 'poise').to_string()],
+    override_options: ['b_lundef=' + (name == 'poise' and get_option('b_lundef')).to_string()],
     version: meson.project_version(),
     install: true,
   )

@@ -88,6 +88,7 @@ pictures.describe("poise render, with the viewer,", function()
       local show = assert(require("poise.viewer.show").new(opened, assert(opened:scene "walk")))
       show.overlays = { [name] = true }
       show:seek(0.5)
+      show.stage.world:characters()[1]:look_at(1, 2, 1, 0)
       local options = { size = { 160, 160 }, camera = { target = { 0.5, 0.8, 0 }, distance = 7 } }
       return assert(require("poise.viewer").pixels(options, function(canvas)
         show:draw(canvas)
@@ -115,7 +116,8 @@ describe("the demo", function()
       assert.is_true(tonumber(alone) > 20 and tonumber(held) <= 1)
       rows = rows + 1
     end
-    assert.equal(6, rows)
+    -- A walk and a run for each of the four setups.
+    assert.equal(8, rows)
     support.mentions(output, "moves: 0\n", 'unknown key (did you mean "bob"?)')
     local before, after = output:match "by (%d+) mm.-by (%d+) mm"
     support.near({ 0.25 }, { after / before }, 0.02)
