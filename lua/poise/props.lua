@@ -82,12 +82,12 @@ local function read_frame(kind, given, path, problems)
   local found =
     { position = given.position or { 0, 0, 0 }, rotation = quat.from_degrees(given.rotation or { 0, 0, 0 }) }
   if not given.node then return found end
-  local node, message = nil, "there is no model to have that node"
+  local node, message
   if kind.model then
     node, message = kind.model.skeleton:joint(given.node)
   end
   if not node then
-    schema.report(problems, path, message --[[@as string]])
+    schema.report(problems, path, message or "there is no model to have that node")
     return found
   end
   local rotation = { kind.pose:rotation(node) }

@@ -266,7 +266,7 @@ function READERS.record(of, value, path, problems)
       schema.report(problems, schema.below(path, key), stray(of.fields, value, keys, key))
     end
   end
-  for key, field in pairs(of.partial and {} or of.fields) do
+  for key, field in pairs(not of.partial and of.fields or {}) do
     if value[key] == nil then
       clean[key] = schema.check(field, nil, problems, field.required and schema.below(path, key))
     end

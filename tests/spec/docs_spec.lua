@@ -2,6 +2,7 @@
 -- A block that begins with a script's path is saved there, and must load. The others are one program.
 local lfs = require "lfs"
 local poise = require "poise"
+local shell = require "support.shell"
 local support = require "support"
 
 local function pages()
@@ -46,6 +47,15 @@ local function run_examples(page, text)
 end
 
 describe("the manual", function()
+  it("has a reference that is up to date with the schemas", function()
+    local status, printed = shell.run { shell.lua, "tools/reference.lua" }
+    assert.equal(0, status)
+    assert(
+      printed == support.read("docs/reference.md"),
+      "run ./dev lua tools/reference.lua > docs/reference.md"
+    )
+  end)
+
   for _, page in ipairs(pages()) do
     local text = support.read(page)
     if text:find("```lua\n") then

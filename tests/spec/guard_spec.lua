@@ -96,7 +96,9 @@ describe("a step that is a Lua function", function()
 
   it("reads numbers and feeds later steps", function()
     local world, character = scripted([[
-      { function(pose, frame) frame:set("place", frame.dt, frame:get("rise"), select(2, pose:position("hips"))) end, into = "place" },
+      { into = "place", function(pose, frame)
+        frame:set("place", frame.dt, frame:get("rise"), select(2, pose:position("hips")))
+      end },
       { "pin", joint = "head", position = "place" },]])
     world:update(0.25)
     support.near({ 0.25, 0.5, 1 }, { character:position("head") })

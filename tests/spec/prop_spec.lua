@@ -7,7 +7,8 @@ local near = support.near
 
 local PROPS = [[
 local poise = require "poise"
-local marked = { skeleton = poise.skeleton { { name = "body" }, { name = "knob", parent = "body", position = { 0, 0.2, 0 } } } }
+local knob = { name = "knob", parent = "body", position = { 0, 0.2, 0 } }
+local marked = { skeleton = poise.skeleton { { name = "body" }, knob } }
 return {
   dot = {},
   jug = { carry = "tea", scale = 2, attach = { position = { 0, 0.1, -0.05 } }, points = { spout = { 0, 0.2, 0.1 } } },

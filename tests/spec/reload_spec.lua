@@ -156,8 +156,8 @@ describe("reload", function()
   end)
 
   it("gives a function its edited locals", function()
-    local hold =
-      "local k = %d\nreturn { steps = function() return { function(pose) pose:set('hips', { position = { k, 1, 0 } }) end } end }"
+    local hold = [[local k = %d
+      return { steps = function() return { function(pose) pose:set(1, { position = { k, 1, 0 } }) end } end }]]
     local world, character, folder = doll.spawn("", { ["holds/tea.lua"] = hold:format(2) })
     character:hold("teacup", { fade = 0 })
     world:update(0.4)
@@ -198,9 +198,11 @@ describe("reload", function()
   it("follows a model's file, and the buffer beside it", function()
     local gltf =
       [[{"asset":{"version":"2.0"},"nodes":[{"name":"%s"}],"buffers":[{"uri":"a.bin","byteLength":16}],
-      "bufferViews":[{"buffer":0,"byteLength":16}],"accessors":[{"bufferView":0,"componentType":5126,"count":1,"type":"SCALAR"},
+      "bufferViews":[{"buffer":0,"byteLength":16}],
+      "accessors":[{"bufferView":0,"componentType":5126,"count":1,"type":"SCALAR"},
       {"bufferView":0,"byteOffset":4,"componentType":5126,"count":1,"type":"VEC3"}],
-      "animations":[{"name":"idle","samplers":[{"input":0,"output":1}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}]}]]
+      "animations":[{"name":"idle","samplers":[{"input":0,"output":1}],
+      "channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}]}]]
     local zero, two = ("\0"):rep(4), "\0\0\0\64"
     local folder = support.folder {
       ["characters/box.lua"] = [[return { model = "..\\mödels\\a.gltf" }]],

@@ -127,7 +127,8 @@ describe("running out of memory", function()
 
   it("while loading and playing is an error, and leaks nothing", function()
     local tiny = [[local poise = require "poise"
-      return { model = { skeleton = poise.skeleton { {}, { parent = 1, position = { -1, 0, 0 } }, { parent = 2, position = { -1, 0, 0 } } } },
+      local bones = { {}, { parent = 1, position = { -1, 0, 0 } }, { parent = 2, position = { -1, 0, 0 } } }
+      return { model = { skeleton = poise.skeleton(bones) },
         joints = { right_arm = { 1, 2, 3 } } }]]
     local folder =
       support.folder { ["characters/arm.lua"] = tiny, ["props.lua"] = "return { dot = { carry = 'tea' } }" }

@@ -27,7 +27,8 @@ local function keys(at)
   return list
 end
 local function chest(angles)
-  return poise.clip(skeleton, { chest = { rotation = keys(function(wave) return quat.from_degrees(angles(wave)) end) } })
+  local rotation = keys(function(wave) return quat.from_degrees(angles(wave)) end)
+  return poise.clip(skeleton, { chest = { rotation = rotation } })
 end
 local function hips(place)
   return poise.clip(skeleton, { hips = { position = keys(place) } })

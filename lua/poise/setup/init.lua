@@ -206,7 +206,8 @@ local function read_model(setup, build)
   end
   if not model then
     if message then setup:report({ "model" }, message) end
-    return build:refuse(setup.file, setup.problems)
+    build:refuse(setup.file, setup.problems)
+    return
   end
   setup.model, setup.skeleton = model, model.skeleton
   setup.meshes = shown_meshes(setup)

@@ -110,10 +110,10 @@ function stance.generate(setup, side)
   local arm, outward = setup.rig.arms[side], stance.OUTWARD[side]
   local pose = idle_with_arm(setup, arm, core.pose(setup.skeleton))
   -- An arm with no elbow cannot shorten, so it is held outward, across the way that a twisting torso moves it.
-  local bone, along = arm.upper, vector.unit(vector.add_scaled({ 0, -0.2, 1 }, outward, 0.65))
+  local bone, along = arm.forearm or arm.upper, vector.unit(vector.add_scaled({ 0, -0.2, 1 }, outward, 0.65))
   if arm.forearm then
     hang_upper_arm(setup, pose, arm, outward)
-    bone, along = arm.forearm, AHEAD
+    along = AHEAD
   end
   local upper, lower = stance.bones(setup, pose, arm)
   setup:turn(pose, bone, quat.between(arm.forearm and lower or upper, along))

@@ -19,7 +19,10 @@ function Character:set(name, value, seconds)
   -- Checking copies a vector, and a game may set one in every frame.
   local is_plain = schema.accepts(setting.type, value) or (value == nil and setting.amount)
   if not is_plain then value = arguments.check(setting.type, value, name) end
-  if not setting.amount then return controls.steer(self, setting.value, value or 0, seconds) end
+  if not setting.amount then
+    controls.steer(self, setting.value, value or 0, seconds)
+    return
+  end
   if value ~= nil then
     local in_force = controls.read(self, setting.amount) > 0
     controls.steer(self, setting.wanted, value, in_force and seconds or 0)
@@ -29,7 +32,7 @@ end
 
 ---@param character poise.Character
 ---@param setting poise.Setting
----@return number ...
+---@return number x, number? y, number? z
 local function in_force(character, setting)
   if not setting.amount then return controls.read(character, setting.value) end
   local amount, path = controls.read(character, setting.amount), setting.value.path

@@ -18,7 +18,9 @@ local SETUPS = {
 local files = {
   ["s/doll.lua"] = doll.MODEL,
   ["s/props.lua"] = "return { pole = { carry = 'scripted', other_hand = {} } }",
-  ["s/holds/scripted.lua"] = "return { steps = function() return { function(pose) pose:set(1, { scale = { 1, 2, 0 } }) end } end }",
+  ["s/holds/scripted.lua"] = [[return { steps = function()
+    return { function(pose) pose:set(1, { scale = { 1, 2, 0 } }) end }
+  end }]],
   ["s/characters/doll.lua"] = SETUPS[1],
 }
 
