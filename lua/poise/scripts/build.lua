@@ -21,6 +21,10 @@ local spell = require "poise.edit.spell"
 local Build = {}
 Build.__index = Build
 
+-- Stands for a node until it is made, for anything that comes round to it again.
+---@type any
+local UNDER_WAY = { failure = "" }
+
 ---@param folder poise.Folder
 ---@param earlier poise.Build[]
 ---@return poise.Build
@@ -45,10 +49,11 @@ end
 function Build:node(make, name)
   self.nodes[make] = self.nodes[make] or {}
   local named = self.nodes[make]
+  if named[name] == UNDER_WAY then
+    return { make = make, name = name, needs = {}, failure = name .. ": it needs itself, through require" }
+  end
   if named[name] then return named[name] end
-  -- This stands until it is made, for anything that comes round to it again.
-  named[name] =
-    { make = make, name = name, needs = {}, failure = name .. ": it needs itself, through require" }
+  named[name] = UNDER_WAY
   for _, build in ipairs(self.earlier) do
     local old = build.nodes[make] and build.nodes[make][name]
     if self:still_holds(old) then

@@ -21,6 +21,7 @@ local SECONDS_TO_DELETE = 1
 ---@field budget poise.Budget
 ---@field build poise.Build the reading under way, or else the one in force
 ---@field numbered table<string|integer, integer|string> files by number, and numbers by file
+---@field paths table<string, string> by file
 ---@field waiting boolean whether a file is missing, but not yet for long enough
 local Folder = {}
 Folder.__index = Folder
@@ -37,6 +38,7 @@ function Folder.new(path, source, budget)
     reader = core.reader(),
     watched = {},
     last_seen = {},
+    paths = {},
     unsaved = {},
     numbered = {},
   }
@@ -50,7 +52,8 @@ end
 ---@param file string
 ---@return string
 function Folder:path_of(file)
-  return paths.join(self.path, file)
+  self.paths[file] = self.paths[file] or paths.join(self.path, file)
+  return self.paths[file]
 end
 
 ---A number from 0 that stands for a file in every reading.
@@ -129,8 +132,9 @@ function Folder:scripts(subfolder)
       names[#names + 1], listed[name] = name, true
     end
   end
+  local script_within = "^" .. subfolder .. "/([^/]*)%.lua$"
   for file in pairs(schema.with(self.last_seen, self.unsaved)) do
-    local name = paths.folder_of(file) == subfolder and file:match("([^/]*)%.lua$")
+    local name = file:match(script_within)
     if name and not listed[name] and (self.unsaved[file] or self:is_lingering(file)) then
       names[#names + 1] = name
     end
