@@ -118,26 +118,35 @@ function Canvas:caption(text)
   end)
 end
 
----Adds the corners of a solid's box, in world space, to a list.
+---The least and the most that `x X + y Y + z Z` comes to over a solid's box, in world space.
 ---@param solid poise.viewer.Solid
----@param corners? number[][]
----@return number[][]
-function canvas.corners_of(solid, corners)
-  local box = solid.shape.bounds
-  corners = corners or {}
-  for corner = 0, box[1] <= box[4] and 7 or -1 do
-    local x, y, z = corner % 2 * 3, math.floor(corner / 2) % 2 * 3, math.floor(corner / 4) * 3
-    corners[#corners + 1] = { matrix.apply(solid.matrix, { box[x + 1], box[y + 2], box[z + 3] }) }
+---@param x number
+---@param y number
+---@param z number
+---@return number low
+---@return number high
+function canvas.span_of(solid, x, y, z)
+  local box, m = solid.shape.bounds, solid.matrix
+  local low = x * m[13] + y * m[14] + z * m[15]
+  local high = low
+  for axis = 1, box[1] <= box[4] and 3 or 0 do
+    local slope = x * m[4 * axis - 3] + y * m[4 * axis - 2] + z * m[4 * axis - 1]
+    local from, to = slope * box[axis], slope * box[axis + 3]
+    low, high = low + math.min(from, to), high + math.max(from, to)
   end
-  return corners
+  return low, high
 end
 
 ---@param corners? number[][] a list to add to
----@return number[][] corners of every solid
+---@return number[][] corners of every solid's box, in world space
 function Canvas:corners(corners)
   corners = corners or {}
   for _, solid in ipairs(self.solids) do
-    canvas.corners_of(solid, corners)
+    local box = solid.shape.bounds
+    for corner = 0, box[1] <= box[4] and 7 or -1 do
+      local x, y, z = corner % 2 * 3, math.floor(corner / 2) % 2 * 3, math.floor(corner / 4) * 3
+      corners[#corners + 1] = { matrix.apply(solid.matrix, { box[x + 1], box[y + 2], box[z + 3] }) }
+    end
   end
   return corners
 end

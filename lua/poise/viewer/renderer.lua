@@ -96,9 +96,11 @@ end
 function Renderer:cast_shadows(picture, view)
   local sun_view = matrix.orbit(view.target, view.yaw + SUN_YAW, SUN_PITCH, 0)
   local reach = 0
-  for _, corner in ipairs(picture:corners()) do
-    local x, y = matrix.apply(sun_view, corner)
-    reach = math.max(reach, math.abs(x), math.abs(y))
+  for _, solid in ipairs(picture.solids) do
+    for row = 1, 2 do
+      local low, high = canvas.span_of(solid, sun_view[row], sun_view[row + 4], sun_view[row + 8])
+      reach = math.max(reach, math.abs(low + sun_view[row + 12]), math.abs(high + sun_view[row + 12]))
+    end
   end
   -- The map grows in steps, or the shadows' edges would crawl as the characters move.
   local step = view.distance / 8
@@ -128,11 +130,8 @@ end
 ---@param margin number
 ---@return number[]
 local function shadow_patch(solid, sun, margin)
-  local left, right, back, front = math.huge, -math.huge, math.huge, -math.huge
-  for _, corner in ipairs(canvas.corners_of(solid)) do
-    local x, z = corner[1] - sun[1] / sun[2] * corner[2], corner[3] - sun[3] / sun[2] * corner[2]
-    left, right, back, front = math.min(left, x), math.max(right, x), math.min(back, z), math.max(front, z)
-  end
+  local left, right = canvas.span_of(solid, 1, -sun[1] / sun[2], 0)
+  local back, front = canvas.span_of(solid, 0, -sun[3] / sun[2], 1)
   local placement = matrix.place { (left + right) / 2, 0, (back + front) / 2 }
   placement[1], placement[11] = (right - left) / 2 + margin, (front - back) / 2 + margin
   return placement
