@@ -81,6 +81,17 @@ pictures.describe("poise render, with the viewer,", function()
     assert.is_nil(io.open(out))
   end)
 
+  it("draws a scene from its start if something in it happens only once", function()
+    local scene = [[return { duration = 1, start = function(world, stage)
+      local doll = world:spawn "doll"
+      stage:at(0.5, function() doll:place(1, 0, 0) end)
+      stage:every(0, function() assert(stage.time <= 1, "a second lap") end)
+    end }]]
+    local folder = doll.folder("", { ["scenes/once.lua"] = scene })
+    local status, _, errors = shell.poise("render", folder, "--scene", "once", "--out", folder .. "/once.png")
+    assert.equal(0, status, errors)
+  end)
+
   it("draws each overlay", function()
     local opened =
       assert(require("poise.viewer.folder").open(doll.folder("", { ["scenes/walk.lua"] = SCENE:format "" })))

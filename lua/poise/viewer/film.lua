@@ -15,12 +15,13 @@ local SHEET_COUNT, FILM_RATE = 8, 25
 
 ---When each picture is taken. A loop is shown on its second lap, when trails and spills are under way.
 ---@param scene poise.viewer.Scene
+---@param has_plot boolean?
 ---@param count integer
 ---@return fun(index: integer): number time
 ---@return number length
-local function schedule(scene, count)
-  local once = scene.clip and not scene.clip.loops
-  local length = once and scene.clip.length or scene.duration
+local function schedule(scene, has_plot, count)
+  local one_shot = scene.clip and not scene.clip.loops
+  local once, length = one_shot or has_plot, one_shot and scene.clip.length or scene.duration
   return function(index)
     if once then return length * (index - 1) / math.max(1, count - 1) end
     return length + length * (index - 1) / count
@@ -43,12 +44,12 @@ return function(path, folder, scene, wishes)
   end
 
   local animated = path:lower():find "%.webp$"
-  local _, length = schedule(scene, 1)
+  local _, length = schedule(scene, playing.stage.has_plot, 1)
   local count = wishes.count
     or animated and math.ceil(length * FILM_RATE - 1e-3)
     or scene.clip and SHEET_COUNT
     or 4
-  local time_of = schedule(scene, count)
+  local time_of = schedule(scene, playing.stage.has_plot, count)
   local options = {
     count = count,
     columns = scene.clip and 4 or 2,

@@ -15,6 +15,7 @@ local NEARLY_THERE = 0.35 -- cells
 ---@field count integer
 
 ---@class poise.viewer.Stage
+---@field has_plot? boolean something in it happens only once
 ---@field time number seconds since the scene began
 ---@field steered? poise.Cape the cape that the keys move
 ---@field taken_over boolean whether the keys have moved it yet
@@ -44,6 +45,7 @@ end
 ---@param action fun()
 function Stage:at(seconds, action)
   check_seconds(seconds, 0)
+  self.has_plot = true
   table.insert(self.timers, { due = seconds, action = action, count = 0 })
 end
 
