@@ -25,7 +25,7 @@ end
 ---@return string
 local function below(name, key)
   if type(key) == "number" then return ("%s[%d]"):format(name, key) end
-  return name == "" and key or name .. "." .. key
+  return (name == "" and "" or name .. ".") .. key
 end
 
 ---A row for a key, and for each key below it.
