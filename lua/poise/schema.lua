@@ -135,7 +135,7 @@ end
 ---@return string
 local function describe(value)
   if type(value) == "string" then return '"' .. value .. '"' end
-  if type(value) == "number" then return (tostring(value):gsub(",", ".")) end
+  if type(value) == "number" then return (("%.14g"):format(value):gsub(",", ".")) end
   if type(value) == "boolean" or value == nil then return tostring(value) end
   if type(value) ~= "table" or next(value) == nil then return "a " .. type(value) end
   return #schema.keys(value) == #value and "a list of " .. #value or "a table with keys"
