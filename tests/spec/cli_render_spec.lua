@@ -11,7 +11,7 @@ return { duration = 0.2, start = function(world, stage)
   doll:set("tea.pitch", 30)
   local cape = assert(world:cape("default", { at = { 0, 0 }, cells = { { 0, -1 }, { 1, -1 } }, wearer = doll }))
   cape:move_to(1, 0)
-  stage:at(0.3, function() %s end)
+  stage:at(0.1, function() %s end)
 end }]]
 
 local folder
