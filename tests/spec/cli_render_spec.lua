@@ -87,8 +87,9 @@ pictures.describe("poise render, with the viewer,", function()
       stage:at(0.5, function() doll:place(1, 0, 0) end)
       stage:every(0, function() assert(stage.time <= 1, "a second lap") end)
     end }]]
-    local folder = doll.folder("", { ["scenes/once.lua"] = scene })
-    local status, _, errors = shell.poise("render", folder, "--scene", "once", "--out", folder .. "/once.png")
+    local scripts = doll.folder("", { ["scenes/once.lua"] = scene })
+    local status, _, errors =
+      shell.poise("render", scripts, "--scene", "once", "--out", scripts .. "/once.png")
     assert.equal(0, status, errors)
   end)
 
