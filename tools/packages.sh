@@ -81,14 +81,14 @@ PATH=$PATH:$ROOT/build/tools/node_modules/.bin:$ROOT/build/tools/conda/bin
 need_stylua() {
   command -v stylua >/dev/null && return
   need npm
-  in_turn npm install --silent --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
+  in_turn npm install --loglevel=error --prefix "$ROOT/build/tools" @johnnymorganz/stylua-bin@2.5.2 >&2
 }
 
 need_validator() {
   export NODE_PATH=$ROOT/build/tools/node_modules
   [[ -d $NODE_PATH/gltf-validator ]] && return
   need npm
-  in_turn npm install --silent --prefix "$ROOT/build/tools" gltf-validator@2.0.0-dev.3.10 >&2
+  in_turn npm install --loglevel=error --prefix "$ROOT/build/tools" gltf-validator@2.0.0-dev.3.10 >&2
 }
 
 # Fails when there is no way to get it.
